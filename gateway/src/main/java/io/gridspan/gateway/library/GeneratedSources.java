@@ -1,0 +1,54 @@
+package io.gridspan.gateway.library;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The part of libgridspan that depends on which functions an MPI declares. It is generated at each
+ * site so that a function gridspan has never heard of is refused rather than answered locally.
+ */
+final class GeneratedSources {
+  private final MpiHeader header;
+  private final List<EntryPoint> entryPoints;
+
+  GeneratedSources(FunctionTable table, MpiHeader header) {
+    this.header = header;
+    this.entryPoints =
+        header.functions().stream()
+            .map(function -> new EntryPoint(function, table.rowOf(function), header))
+            .filter(EntryPoint::isNeeded)
+            .toList();
+  }
+
+  /** The files' texts, by path below the source root. */
+  Map<String, String> files() {
+    return Map.of(
+        "generated/native_functions.h", nativeFunctions(),
+        "generated/handwritten.h", handwritten(),
+        "generated/entry_points.c", definitions());
+  }
+
+  /** One line per function for an X macro: the member's name, the function, and its symbol. */
+  private String nativeFunctions() {
+    StringBuilder text = new StringBuilder();
+    for (Prototype function : header.functions()) {
+      String symbol = (header.hasProfilingName(function) ? "P" : "") + function.name();
+      text.append("GS_NATIVE(" + function.shortName() + ", " + symbol + ")\n");
+    }
+    return text.toString();
+  }
+
+  private String handwritten() {
+    return entryPoints.stream()
+        .flatMap(EntryPoint::handwrittenDeclarations)
+        .collect(joining("\n", "", "\n"));
+  }
+
+  private String definitions() {
+    return entryPoints.stream()
+        .map(EntryPoint::definition)
+        .collect(joining("\n", "#include \"api/entry_points.h\"\n\n", ""));
+  }
+}

@@ -1,0 +1,111 @@
+package io.gridspan.gateway.library;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** One way to compile the sources: with this compiler, against its MPI, with these flags. */
+final class LibraryBuild {
+  private static final String MPI_INCLUDES = "base/site_mpi.h";
+  private static final List<String> COMMON_FLAGS = List.of("-std=c11", "-O2", "-g1", "-D_GNU_SOURCE");
+  private static final List<String> SHARED_WITH_KEEPER = List.of("link/job_file.c", "link/dial.c");
+
+  private final Sources sources;
+  private final MpiCompiler compiler;
+  private final List<String> extraFlags;
+  private final List<String> shownWords;
+  private final String preprocessedHeader;
+
+  /** Asks the compiler about its MPI, using {@code scratch} for a moment. */
+  LibraryBuild(Sources sources, MpiCompiler compiler, List<String> extraFlags, Path scratch)
+      throws IOException {
+    this.sources = sources;
+    this.compiler = compiler;
+    this.extraFlags = List.copyOf(extraFlags);
+    this.shownWords = compiler.shownWords(scratch);
+    Path probe = Files.createTempFile(scratch, "probe", ".c");
+    try {
+      // The macros put the MPI's version into the output, and so into the key.
+      String versions = "MPICH_VERSION OMPI_MAJOR_VERSION OMPI_MINOR_VERSION OMPI_RELEASE_VERSION\n";
+      Files.writeString(probe, sources.read(MPI_INCLUDES) + versions);
+      this.preprocessedHeader =
+          compiler.run(scratch, List.of("-E", "-P", "-w", probe.toString()), "read mpi.h");
+    } finally {
+      Files.delete(probe);
+    }
+  }
+
+  MpiHeader header() {
+    return new MpiHeader(preprocessedHeader);
+  }
+
+  /** Equal keys give interchangeable results. */
+  String key() {
+    String inputs =
+        String.join(
+            "\n",
+            sources.fingerprint(),
+            System.getProperty("os.arch"),
+            shownWords.toString(),
+            extraFlags.toString(),
+            preprocessedHeader);
+    try {
+      byte[] digest = MessageDigest.getInstance("SHA-256").digest(inputs.getBytes(UTF_8));
+      return HexFormat.of().formatHex(digest, 0, 12);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every Java has SHA-256", e);
+    }
+  }
+
+  /** Writes the sources into {@code directory} and compiles them to {@code result}. */
+  void compile(Path directory, Library result) throws IOException {
+    FunctionTable table = new FunctionTable(sources.read(FunctionTable.PATH));
+    Map<String, String> files = new TreeMap<>(new GeneratedSources(table, header()).files());
+    for (String path : sources.paths()) {
+      files.put(path, sources.read(path));
+    }
+    for (Map.Entry<String, String> file : files.entrySet()) {
+      Path target = directory.resolve(file.getKey());
+      Files.createDirectories(target.getParent());
+      Files.writeString(target, file.getValue());
+    }
+    List<String> units = files.keySet().stream().filter(path -> path.endsWith(".c")).toList();
+
+    List<String> keeper = arguments(result.keeper());
+    keeper.add("-Wl,--as-needed");
+    extraFlags.stream().filter(flag -> flag.startsWith("-W")).forEach(keeper::add);
+    units.stream().filter(LibraryBuild::isKeepers).forEach(keeper::add);
+    keeper.addAll(SHARED_WITH_KEEPER);
+    compiler.run(directory, keeper, "compile gridspan's keeper");
+
+    List<String> library = arguments(result.sharedObject());
+    // The library reaches MPI through dlsym alone, so a linker would otherwise drop it.
+    library.addAll(List.of("-shared", "-fPIC", "-fvisibility=hidden", "-Wl,--no-as-needed"));
+    shownWords.stream()
+        .filter(word -> word.startsWith("-L/"))
+        .forEach(word -> library.add("-Wl,-rpath," + word.substring(2)));
+    library.addAll(extraFlags);
+    units.stream().filter(path -> !isKeepers(path)).forEach(library::add);
+    library.addAll(List.of("-pthread", "-ldl"));
+    compiler.run(directory, library, "compile libgridspan");
+  }
+
+  private static List<String> arguments(Path output) {
+    List<String> arguments = new ArrayList<>(COMMON_FLAGS);
+    arguments.addAll(List.of("-I.", "-o", output.toString()));
+    return arguments;
+  }
+
+  private static boolean isKeepers(String path) {
+    return path.startsWith("keeper/");
+  }
+}
