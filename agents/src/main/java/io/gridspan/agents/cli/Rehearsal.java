@@ -1,0 +1,46 @@
+package io.gridspan.agents.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+
+/**
+ * Run once by the script after a build. It unpacks the native libraries, which every job would
+ * otherwise unpack for itself, and loads what a job needs, for Java to archive when it exits.
+ */
+public final class Rehearsal {
+  private Rehearsal() {}
+
+  /** The argument is the folder for the native libraries. */
+  public static void main(String[] arguments) throws IOException, ClassNotFoundException {
+    Path folder = Files.createDirectories(Path.of(arguments[0]));
+    try (JarFile jar = new JarFile(System.getProperty("java.class.path"))) {
+      for (JarEntry entry : Collections.list(jar.entries())) {
+        String name = entry.getName();
+        if (name.startsWith("META-INF/native/") && name.endsWith(".so")) {
+          unpack(jar, entry, folder.resolve(name.substring(name.lastIndexOf('/') + 1)));
+        } else if (name.startsWith("linux/" + System.getProperty("os.arch") + "/libzstd")) {
+          unpack(jar, entry, folder.resolve("libzstd-jni.so"));
+        } else if (name.endsWith(".class")
+            && (name.startsWith("io/gridspan/") || name.startsWith("com/github/luben/zstd/"))) {
+          String type = name.substring(0, name.lastIndexOf('.')).replace('/', '.');
+          Class.forName(type, false, Rehearsal.class.getClassLoader());
+        }
+      }
+    }
+    // The program is a directory, so the job needs no MPI: its sites link up and agree that it
+    // fails.
+    Main.commandLine().execute("run", "--site", "a:1", "--site", "b:1", "--", "/");
+    System.exit(0);
+  }
+
+  private static void unpack(JarFile jar, JarEntry entry, Path target) throws IOException {
+    try (InputStream in = jar.getInputStream(entry)) {
+      Files.copy(in, target);
+    }
+  }
+}

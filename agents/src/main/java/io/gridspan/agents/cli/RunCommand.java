@@ -1,0 +1,58 @@
+package io.gridspan.agents.cli;
+
+import io.gridspan.core.job.Outcome;
+import io.gridspan.gateway.launch.Console;
+import io.gridspan.gateway.launch.Run;
+import io.gridspan.gateway.launch.RunRequest;
+import io.gridspan.gateway.site.Gateway;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** {@code gridspan run}. */
+@Command(
+    name = "run",
+    description = "Runs PROGRAM across the sites, as one MPI_COMM_WORLD.",
+    customSynopsis =
+        "gridspan run --site NAME:RANKS[:MPI][@HOST:PORT]... [OPTION...] -- PROGRAM [ARG...]")
+@SuppressWarnings("NullAway.Init") // Picocli fills the fields in.
+final class RunCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+  @Mixin private RunOptions options;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    RunRequest request;
+    try {
+      request =
+          options.toRequest(
+              Path.of("").toAbsolutePath(), CallerEnvironment.restore(System.getenv()));
+    } catch (IllegalArgumentException | IOException e) {
+      throw new ParameterException(spec.commandLine(), e.getMessage());
+    }
+    Optional<StatsFile> stats = options.statsFile().map(StatsFile::new);
+    Optional<String> problem = stats.flatMap(StatsFile::check);
+    if (problem.isPresent()) {
+      throw new ParameterException(spec.commandLine(), problem.get());
+    }
+
+    Console console = Console.standard();
+    Run run = new Run(request, console);
+    Interrupts.handle(run::interrupt);
+    Gateway.Report report = run.execute();
+
+    Outcome outcome = report.outcome();
+    if (!outcome.message().isEmpty()) {
+      console.say(outcome.message());
+    }
+    problem = stats.flatMap(file -> file.write(report.links()));
+    problem.ifPresent(console::say);
+    return outcome.status() == 0 && problem.isPresent() ? 1 : outcome.status();
+  }
+}

@@ -1,0 +1,201 @@
+package io.gridspan.agents.cli;
+
+import io.gridspan.core.job.Address;
+import io.gridspan.core.job.JobKey;
+import io.gridspan.core.job.PortRange;
+import io.gridspan.core.job.Sites;
+import io.gridspan.core.job.Words;
+import io.gridspan.gateway.launch.Listeners;
+import io.gridspan.gateway.launch.RunRequest;
+import io.gridspan.gateway.launch.SiteTools;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The options of {@code gridspan run}, and the checks that turn them into a request. */
+final class RunOptions {
+  private static final int MAX_SECONDS = 30 * 24 * 3600;
+  private static final int MAX_NAME_CHARS = 200;
+
+  @Option(
+      names = "--site",
+      paramLabel = "SITE",
+      description = {
+        "NAME:RANKS[:MPI][@HOST:PORT], once per site, in the order of their ranks. MPI is openmpi"
+            + " or mpich; by default the one that PROGRAM links, else the one on PATH. A site"
+            + " without an address dials those that have one."
+      })
+  private List<String> sites = new ArrayList<>();
+
+  @Option(
+      names = "--as",
+      paramLabel = "NAME",
+      description = "Start only this site; run the same line at each of the others. Needs --key.")
+  private @Nullable String only;
+
+  @Option(names = "--key", paramLabel = "FILE", description = "The key from 'gridspan keygen'.")
+  private @Nullable Path keyFile;
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "Tells this run from others that use the same key.")
+  private String name = "";
+
+  @Option(
+      names = "--compress",
+      paramLabel = "auto|off",
+      description = "By default, data is compressed when that gets it across sooner.")
+  private String compress = "auto";
+
+  @Option(
+      names = "--stats",
+      paramLabel = "FILE",
+      description = "Write what crossed each link, as JSON.")
+  private @Nullable Path statsFile;
+
+  @Option(
+      names = "--wait",
+      paramLabel = "SECONDS",
+      description = "Time-out for the other sites to appear (default: ${DEFAULT-VALUE}).")
+  private int waitSeconds = 300;
+
+  @Option(
+      names = "--silence",
+      paramLabel = "SECONDS",
+      description = "How long a site may be silent before it is lost (default: ${DEFAULT-VALUE}).")
+  private int silenceSeconds = 15;
+
+  @Option(
+      names = "--launcher",
+      paramLabel = "SITE=COMMAND",
+      description =
+          "Replaces the site's mpiexec, as in 'a=srun --mpi=pmi2'. {ranks} stands for the number"
+              + " of ranks; without it, '-n RANKS' is appended.")
+  private List<String> launchers = new ArrayList<>();
+
+  @Option(
+      names = "--launcher-args",
+      paramLabel = "SITE=ARGS",
+      description = "Further arguments for the site's launcher, as in 'a=--hostfile hosts'.")
+  private List<String> launcherArgs = new ArrayList<>();
+
+  @Option(
+      names = "--mpicc",
+      paramLabel = "SITE=COMMAND",
+      description = "The site's MPI compiler, with which libgridspan is built.")
+  private List<String> compilers = new ArrayList<>();
+
+  @Option(
+      names = "--bind",
+      paramLabel = "HOST:PORT",
+      description = "With --as: listen here, behind the address that the other sites call.")
+  private @Nullable String bind;
+
+  @Option(
+      names = "--rank-interface",
+      paramLabel = "NAME",
+      description = "The interface or address at which ranks on other nodes reach the gateway.")
+  private @Nullable String rankInterface;
+
+  @Option(
+      names = "--rank-ports",
+      paramLabel = "FIRST-LAST",
+      description = "The ports that the gateway may take for those ranks.")
+  private @Nullable String rankPorts;
+
+  @Parameters(
+      paramLabel = "PROGRAM [ARG...]",
+      hideParamSyntax = true,
+      description = "{site} and {mpi} in them are replaced at each site.")
+  private List<String> command = new ArrayList<>();
+
+  Optional<Path> statsFile() {
+    return Optional.ofNullable(statsFile);
+  }
+
+  /** Both exceptions mean a wrong call, and carry a message for the user. */
+  RunRequest toRequest(Path directory, Map<String, String> environment) throws IOException {
+    require(!sites.isEmpty(), "name the sites, as in --site a:2 --site b:2");
+    Sites parsed = Sites.parse(sites.toArray(new String[0]));
+    require(!command.isEmpty(), "name the program to run, after --");
+    require(
+        only == null || keyFile != null,
+        "--as needs --key; make a key with 'gridspan keygen FILE' and copy it to every site");
+    require(
+        compress.equals("auto") || compress.equals("off"),
+        "--compress must be auto or off, not '" + compress + "'");
+    require(
+        name.length() <= MAX_NAME_CHARS && name.chars().noneMatch(Character::isISOControl),
+        "--name takes up to " + MAX_NAME_CHARS + " printable characters");
+    return new RunRequest(
+        parsed,
+        Optional.ofNullable(only),
+        keyFile == null ? JobKey.generate() : JobKey.read(keyFile),
+        name,
+        compress.equals("auto"),
+        seconds("--wait", waitSeconds, 1),
+        // Heartbeats go out once a second, and one may be late.
+        seconds("--silence", silenceSeconds, 3),
+        new Listeners(
+            Optional.ofNullable(bind).map(Address::parse),
+            Optional.ofNullable(rankInterface),
+            rankPorts == null ? PortRange.ANY : PortRange.parse(rankPorts)),
+        tools(),
+        command,
+        directory,
+        environment);
+  }
+
+  private Map<String, SiteTools> tools() {
+    Map<String, List<String>> launcher = bySite("--launcher", launchers);
+    Map<String, List<String>> arguments = bySite("--launcher-args", launcherArgs);
+    Map<String, List<String>> mpicc = bySite("--mpicc", compilers);
+    Map<String, SiteTools> tools = new HashMap<>();
+    for (Map<String, List<String>> option : List.of(launcher, arguments, mpicc)) {
+      for (String site : option.keySet()) {
+        tools.put(
+            site,
+            new SiteTools(
+                launcher.getOrDefault(site, List.of()),
+                arguments.getOrDefault(site, List.of()),
+                mpicc.getOrDefault(site, List.of())));
+      }
+    }
+    return tools;
+  }
+
+  private static Map<String, List<String>> bySite(String option, List<String> values) {
+    Map<String, List<String>> bySite = new HashMap<>();
+    for (String value : values) {
+      int equals = value.indexOf('=');
+      List<String> words = equals < 1 ? List.of() : Words.split(value.substring(equals + 1));
+      require(
+          !words.isEmpty(), option + " takes a site's name, '=' and words, not '" + value + "'");
+      String site = value.substring(0, equals);
+      require(bySite.put(site, words) == null, option + " is given twice for site " + site);
+    }
+    return bySite;
+  }
+
+  private static Duration seconds(String option, int seconds, int least) {
+    require(
+        seconds >= least && seconds <= MAX_SECONDS,
+        option + " takes " + least + " to " + MAX_SECONDS + " seconds, not " + seconds);
+    return Duration.ofSeconds(seconds);
+  }
+
+  private static void require(boolean condition, String complaint) {
+    if (!condition) {
+      throw new IllegalArgumentException(complaint);
+    }
+  }
+}

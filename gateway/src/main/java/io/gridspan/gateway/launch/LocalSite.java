@@ -1,0 +1,193 @@
+package io.gridspan.gateway.launch;
+
+import io.gridspan.core.job.Address;
+import io.gridspan.core.job.Outcome;
+import io.gridspan.core.job.Site;
+import io.gridspan.gateway.library.Library;
+import io.gridspan.gateway.library.LibraryCache;
+import io.gridspan.gateway.link.LinkSettings;
+import io.gridspan.gateway.net.Network;
+import io.gridspan.gateway.rank.RankCredentials;
+import io.gridspan.gateway.site.Gateway;
+import io.gridspan.gateway.tls.JobTls;
+import io.netty.util.NetUtil;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A site that this process runs: its gateway, its launcher and its files. */
+final class LocalSite {
+  private static final Outcome BROKEN_OUTPUT =
+      new Outcome(
+          141, "the job's output could not be written; its reader is gone or its disk full");
+
+  private final RunRequest request;
+  private final Console console;
+  private final LinkSettings settings;
+  private final Site site;
+  private final boolean otherNodes;
+  private final RankCredentials credentials;
+  private final SiteFiles files;
+
+  /** Completes once the gateway listens, with the TCP addresses at which ranks reach it. */
+  private final CompletableFuture<List<Address>> listening = new CompletableFuture<>();
+
+  private final CompletableFuture<Gateway> gateway = new CompletableFuture<>();
+  private @Nullable LauncherProcess launcher;
+  private boolean stopped;
+
+  LocalSite(RunRequest request, int index, Console console) throws LaunchException {
+    this.request = request;
+    this.console = console;
+    this.settings =
+        new LinkSettings(
+            request.sites(),
+            index,
+            request.name(),
+            request.compress(),
+            request.patience(),
+            request.silence());
+    this.site = request.sites().get(index);
+    this.otherNodes = Nodes.mayBeSeveral(request, site);
+    this.credentials = new RankCredentials();
+    this.files = SiteFiles.create(request.environment(), credentials);
+  }
+
+  int index() {
+    return settings.self();
+  }
+
+  String name() {
+    return site.name();
+  }
+
+  SitePlan plan() throws LaunchException {
+    return SitePlan.of(request, site, otherNodes);
+  }
+
+  /** Starts the launcher, usually before the gateway is up: keepers wait for it. */
+  void launch(SitePlan plan) throws LaunchException {
+    Library library;
+    try {
+      library = new LibraryCache(files.cache()).obtain(plan.mpicc(), request.environment());
+    } catch (IOException e) {
+      throw new LaunchException(String.valueOf(e.getMessage()));
+    }
+    List<Address> addresses = otherNodes ? listening.join() : List.of();
+    ProcessBuilder builder = LaunchCommand.build(request, plan, library, files, otherNodes);
+    builder.redirectInput(
+        index() == 0
+            ? ProcessBuilder.Redirect.INHERIT
+            : ProcessBuilder.Redirect.from(new File("/dev/null")));
+    String command = plan.launcher().get(0);
+    synchronized (this) {
+      if (stopped) {
+        return;
+      }
+      files.writeJobFile(credentials, settings, library, addresses);
+      try {
+        launcher = new LauncherProcess(builder.start(), console, () -> abandon(BROKEN_OUTPUT));
+      } catch (IOException e) {
+        throw new LaunchException("cannot start " + command + ": " + e.getMessage());
+      }
+      launcher
+          .exitStatus()
+          .thenAcceptBoth(gateway, (status, up) -> up.onLauncherExit(command, status));
+    }
+  }
+
+  Gateway newGateway(JobTls tls) {
+    boolean epoll = !"nio".equals(request.environment().get("GRIDSPAN_TRANSPORT"));
+    return new Gateway(settings, new Network(name(), epoll), tls, credentials, console::say);
+  }
+
+  /** Returns the site as the others are to call it. */
+  Site listenForSites(Gateway own, boolean loopbackIfNoAddress) throws LaunchException {
+    if (site.address().isEmpty() && !loopbackIfNoAddress) {
+      return site;
+    }
+    Address advertised = site.address().orElse(new Address("127.0.0.1", 0));
+    Address local = request.listeners().bind().orElse(advertised);
+    try {
+      int port = own.listenForSites(toBind(local));
+      return advertised.port() != 0
+          ? site
+          : new Site(
+              name(), site.ranks(), site.mpi(), Optional.of(new Address(advertised.host(), port)));
+    } catch (IOException e) {
+      String problem = String.valueOf(e.getMessage());
+      throw new LaunchException(
+          "cannot listen at %s: %s; %s"
+              .formatted(
+                  local,
+                  problem,
+                  problem.contains("in use") || problem.contains("denied")
+                      ? "choose another port"
+                      : "give an address of this host, or with --as name one with --bind"));
+    }
+  }
+
+  /** Lets the ranks in. Their programs start only now. */
+  void listenForRanks(Gateway own) throws LaunchException {
+    own.stopping().thenAccept(this::stop);
+    try {
+      own.listenForRanks(files.socket());
+    } catch (IOException e) {
+      throw new LaunchException("cannot listen at " + files.socket() + ": " + e.getMessage());
+    }
+    listening.complete(otherNodes ? Nodes.listenForRanks(own, request.listeners()) : List.of());
+    gateway.complete(own);
+  }
+
+  void fail(Outcome outcome) {
+    gateway.thenAccept(up -> up.fail(outcome));
+  }
+
+  /** Like {@link #fail}, but does not wait to tell sites that are not linked yet. */
+  void abandon(Outcome outcome) {
+    gateway.thenAccept(up -> up.abandon(outcome));
+  }
+
+  /** Keeps the launcher from starting, or limits the time that it has left. */
+  synchronized void stop(boolean launcherWillEndByItself) {
+    stopped = true;
+    listening.complete(List.of());
+    // A keeper that finds the job file gone gives up without a word.
+    files.jobFile().toFile().delete();
+    if (launcher != null) {
+      launcher.onJobFailed(launcherWillEndByItself);
+    }
+  }
+
+  /** Returns when no process or file of the site is left. */
+  void finish() throws InterruptedException {
+    LauncherProcess started;
+    synchronized (this) {
+      stopped = true;
+      started = launcher;
+    }
+    try {
+      if (started != null) {
+        started.finish();
+      }
+    } finally {
+      files.delete();
+    }
+  }
+
+  private static InetSocketAddress toBind(Address address) throws IOException {
+    InetSocketAddress resolved = new InetSocketAddress(address.host(), address.port());
+    if (resolved.isUnresolved()) {
+      throw new IOException("unknown host");
+    }
+    // Debian maps a host's own name to 127.0.1.1, where no other site could reach it.
+    boolean ownName =
+        resolved.getAddress().getHostAddress().equals("127.0.1.1")
+            && !NetUtil.isValidIpV4Address(address.host());
+    return ownName ? new InetSocketAddress(address.port()) : resolved;
+  }
+}

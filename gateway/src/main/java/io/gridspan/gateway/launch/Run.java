@@ -1,0 +1,186 @@
+package io.gridspan.gateway.launch;
+
+import io.gridspan.core.job.LinkStats;
+import io.gridspan.core.job.Outcome;
+import io.gridspan.core.job.Site;
+import io.gridspan.core.job.Sites;
+import io.gridspan.gateway.site.Gateway;
+import io.gridspan.gateway.tls.JobTls;
+import io.netty.handler.ssl.OpenSsl;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** Runs this process's sites of one job, from the first check to the last process. */
+public final class Run {
+  private final RunRequest request;
+  private final Console console;
+  private final List<LocalSite> sites = new CopyOnWriteArrayList<>();
+  private final List<Gateway> gateways = new ArrayList<>();
+  private final List<Thread> helpers = new CopyOnWriteArrayList<>();
+  private final CompletableFuture<Outcome> interruption = new CompletableFuture<>();
+
+  public Run(RunRequest request, Console console) {
+    this.request = request;
+    this.console = console;
+  }
+
+  /** Loads the native libraries, which a caller can have done while it reads its options. */
+  public static void warmUp(Map<String, String> environment) {
+    if (prefersBoringSsl(environment)) {
+      OpenSsl.isAvailable();
+    }
+  }
+
+  /** Ends the job at every site. May be called from any thread, at any time. */
+  public void interrupt(int status, String cause) {
+    String where = request.only().map(site -> " at site " + site).orElse("");
+    interruption.complete(new Outcome(status, "the job was ended by " + cause + where));
+  }
+
+  /**
+   * The report has one entry for each direction of each link that touches a site of this process.
+   */
+  public Gateway.Report execute() throws InterruptedException {
+    try {
+      Optional<Outcome> failure = start();
+      if (failure.isPresent()) {
+        sites.forEach(site -> site.stop(false));
+        return new Gateway.Report(failure.get(), List.of());
+      }
+      return awaitReports();
+    } finally {
+      cleanUp();
+    }
+  }
+
+  private static boolean prefersBoringSsl(Map<String, String> environment) {
+    return !"jdk".equals(environment.get("GRIDSPAN_TLS"));
+  }
+
+  /** Returns the failure of a gateway that could not start, and so cannot report it. */
+  private Optional<Outcome> start() {
+    String current = "";
+    try {
+      for (int index = 0; index < request.sites().count(); index++) {
+        current = request.sites().name(index);
+        if (request.only().orElse(current).equals(current)) {
+          sites.add(new LocalSite(request, index, console));
+        }
+      }
+      inBackground(this::launchAll);
+
+      JobTls tls = new JobTls(request.key(), prefersBoringSsl(request.environment()));
+      List<Site> reachable = new ArrayList<>(request.sites().list());
+      boolean loopback = RunRequest.withoutAddress(request.sites()).size() > 1;
+      for (LocalSite site : sites) {
+        current = site.name();
+        Gateway gateway = site.newGateway(tls);
+        gateways.add(gateway);
+        reachable.set(site.index(), site.listenForSites(gateway, loopback));
+      }
+      for (int i = 0; i < sites.size(); i++) {
+        current = sites.get(i).name();
+        gateways.get(i).connect(new Sites(reachable), request.only().isPresent());
+        sites.get(i).listenForRanks(gateways.get(i));
+      }
+    } catch (LaunchException e) {
+      return Optional.of(e.toOutcome(current));
+    }
+    interruption.thenAccept(this::onInterruption);
+    return Optional.empty();
+  }
+
+  /** Checks every site before it starts any. */
+  private void launchAll() {
+    List<Runnable> launches = new ArrayList<>();
+    for (LocalSite site : sites) {
+      try {
+        SitePlan plan = site.plan();
+        launches.add(() -> launch(site, plan));
+      } catch (LaunchException e) {
+        failAll(e.toOutcome(site.name()));
+        return;
+      }
+    }
+    launches.forEach(this::inBackground);
+  }
+
+  private void launch(LocalSite site, SitePlan plan) {
+    try {
+      site.launch(plan);
+    } catch (LaunchException e) {
+      failAll(e.toOutcome(site.name()));
+    }
+  }
+
+  private void failAll(Outcome outcome) {
+    sites.forEach(site -> site.fail(outcome));
+  }
+
+  private void onInterruption(Outcome outcome) {
+    for (LocalSite site : sites) {
+      site.abandon(outcome);
+    }
+  }
+
+  private Gateway.Report awaitReports() {
+    List<LinkStats> links = new ArrayList<>();
+    for (int i = 0; i < sites.size(); i++) {
+      for (LinkStats link : gateways.get(i).report().join().links()) {
+        // With both ends here, the sender's count stands for the two.
+        if (request.only().isPresent() || link.from().equals(sites.get(i).name())) {
+          links.add(link);
+        }
+      }
+    }
+    return new Gateway.Report(gateways.get(0).report().join().outcome(), links);
+  }
+
+  private void cleanUp() throws InterruptedException {
+    // A launcher that is slow to end after a success must not outlast Ctrl-C.
+    interruption.thenRun(() -> sites.forEach(site -> site.stop(true)));
+    helpers.forEach(Thread::interrupt);
+    List<Thread> endings = new ArrayList<>();
+    for (LocalSite site : sites) {
+      endings.add(startThread(() -> finish(site)));
+    }
+    for (Thread ending : endings) {
+      ending.join();
+    }
+    for (Thread helper : helpers) {
+      helper.join(1000);
+    }
+    gateways.forEach(Gateway::close);
+  }
+
+  private static void finish(LocalSite site) {
+    try {
+      site.finish();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void inBackground(Runnable task) {
+    helpers.add(
+        startThread(
+            () -> {
+              try {
+                task.run();
+              } catch (RuntimeException e) {
+                failAll(Outcome.failure("the job could not be started: " + e));
+              }
+            }));
+  }
+
+  private static Thread startThread(Runnable task) {
+    Thread thread = new Thread(task, "launch");
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+}

@@ -1,0 +1,69 @@
+package io.gridspan.gateway.launch;
+
+import io.gridspan.core.job.JobKey;
+import io.gridspan.core.job.Site;
+import io.gridspan.core.job.Sites;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A job, and the part of it that this process runs.
+ *
+ * @param only the one site to start here; without it, all are
+ * @param tools by site name
+ * @param command the program and its arguments, with {@code {site}} and {@code {mpi}} still in them
+ * @param directory where the ranks start
+ * @param environment what the ranks inherit
+ */
+public record RunRequest(
+    Sites sites,
+    Optional<String> only,
+    JobKey key,
+    String name,
+    boolean compress,
+    Duration patience,
+    Duration silence,
+    Listeners listeners,
+    Map<String, SiteTools> tools,
+    List<String> command,
+    Path directory,
+    Map<String, String> environment) {
+
+  /** Refuses what can never work, with a message for the user. */
+  public RunRequest {
+    for (String site : tools.keySet()) {
+      requireListed(sites, site);
+    }
+    if (only.isPresent()) {
+      requireListed(sites, only.get());
+      List<String> hidden = withoutAddress(sites);
+      if (hidden.size() > 1) {
+        throw new IllegalArgumentException(
+            "sites %s and %s cannot meet, since neither has an address; add @HOST:PORT to one"
+                .formatted(hidden.get(0), hidden.get(1)));
+      }
+    }
+    if (listeners.bind().isPresent()
+        && (only.isEmpty() || sites.get(sites.indexOf(only.get())).address().isEmpty())) {
+      throw new IllegalArgumentException("--bind needs --as, naming a site that has an address");
+    }
+  }
+
+  static List<String> withoutAddress(Sites sites) {
+    return sites.list().stream().filter(site -> site.address().isEmpty()).map(Site::name).toList();
+  }
+
+  SiteTools toolsOf(Site site) {
+    return tools.getOrDefault(site.name(), SiteTools.DEFAULT);
+  }
+
+  private static void requireListed(Sites sites, String name) {
+    if (sites.indexOf(name) < 0) {
+      throw new IllegalArgumentException(
+          "there is no site '" + name + "' among the --site options");
+    }
+  }
+}

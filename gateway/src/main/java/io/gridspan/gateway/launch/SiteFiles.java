@@ -1,0 +1,102 @@
+package io.gridspan.gateway.launch;
+
+import io.gridspan.core.FileErrors;
+import io.gridspan.core.PrivateFiles;
+import io.gridspan.core.job.Address;
+import io.gridspan.gateway.library.Library;
+import io.gridspan.gateway.link.LinkSettings;
+import io.gridspan.gateway.rank.RankCredentials;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The files of one running site.
+ *
+ * @param folder private and on this node, for the gateway's socket and the launcher's own files
+ * @param jobFile on the storage that the site's nodes share
+ */
+record SiteFiles(Path cache, Path folder, Path jobFile) {
+  /** A Unix socket's path has at most 107 bytes, and Open MPI adds some 60 of its own. */
+  private static final int MAX_TEMPORARY_PATH = 24;
+
+  static SiteFiles create(Map<String, String> environment, RankCredentials credentials)
+      throws LaunchException {
+    String preferred = environment.getOrDefault("TMPDIR", "");
+    boolean usable =
+        preferred.startsWith("/")
+            && preferred.length() <= MAX_TEMPORARY_PATH
+            && Files.isWritable(Path.of(preferred));
+    String id = credentials.idInHex();
+    Path folder = Path.of(usable ? preferred : "/tmp", "gridspan-" + id.substring(0, 10));
+    try {
+      Files.createDirectory(
+          folder,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    } catch (IOException e) {
+      throw new LaunchException(
+          "cannot create %s: %s; set TMPDIR to a folder with a short path"
+              .formatted(folder, FileErrors.describe(e)));
+    }
+    Path cache = cacheDirectory(environment);
+    return new SiteFiles(cache, folder, cache.resolve("jobs").resolve(id));
+  }
+
+  static Path cacheDirectory(Map<String, String> environment) {
+    String own = environment.getOrDefault("GRIDSPAN_CACHE", "");
+    String shared = environment.getOrDefault("XDG_CACHE_HOME", "");
+    String home = environment.getOrDefault("HOME", "");
+    Path caches =
+        shared.isEmpty()
+            ? Path.of(home.isEmpty() ? System.getProperty("user.home") : home, ".cache")
+            : Path.of(shared);
+    return (own.isEmpty() ? caches.resolve("gridspan") : Path.of(own)).toAbsolutePath();
+  }
+
+  Path socket() {
+    return folder.resolve("gateway");
+  }
+
+  /** Writes the job file of docs/rank-protocol.md. */
+  void writeJobFile(
+      RankCredentials credentials, LinkSettings site, Library library, List<Address> addresses)
+      throws LaunchException {
+    StringBuilder text = new StringBuilder();
+    text.append("id=" + credentials.idInHex() + "\n");
+    text.append("token=" + credentials.tokenInHex() + "\n");
+    text.append("site=" + site.name() + "\n");
+    text.append("sites=" + site.sites().count() + "\n");
+    text.append("library=" + library.sharedObject() + "\n");
+    text.append("host=" + Nodes.hostName() + "\n");
+    text.append("socket=" + socket() + "\n");
+    for (Address address : addresses) {
+      text.append("address=" + address.host() + " " + address.port() + "\n");
+    }
+    try {
+      Files.createDirectories(cache.resolve("jobs"));
+      PrivateFiles.create(jobFile, text.toString());
+    } catch (IOException e) {
+      throw new LaunchException(
+          "cannot write %s: %s; set GRIDSPAN_CACHE to a folder that all nodes share"
+              .formatted(jobFile, FileErrors.describe(e)));
+    }
+  }
+
+  /** Removes what it can. What stays holds nothing of use once the job is over. */
+  void delete() {
+    delete(jobFile.toFile());
+    delete(folder.toFile());
+  }
+
+  private static void delete(File file) {
+    File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
+    for (File child : children == null ? new File[0] : children) {
+      delete(child);
+    }
+    file.delete();
+  }
+}

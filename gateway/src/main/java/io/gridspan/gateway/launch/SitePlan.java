@@ -1,0 +1,118 @@
+package io.gridspan.gateway.launch;
+
+import io.gridspan.core.job.Mpi;
+import io.gridspan.core.job.Site;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What one site will run, checked as far as that is possible before anything starts.
+ *
+ * @param launcher the launcher with all its arguments, the number of ranks among them
+ */
+record SitePlan(Mpi mpi, List<String> mpicc, List<String> launcher, List<String> program) {
+
+  /** A program for other nodes need not exist on this one. */
+  static SitePlan of(RunRequest request, Site site, boolean otherNodes) throws LaunchException {
+    SearchPath path = new SearchPath(request.directory(), request.environment());
+    MpiFinder finder = new MpiFinder(path, request.environment());
+    SiteTools tools = request.toolsOf(site);
+    List<String> ownMpicc = resolve(tools.mpicc(), path, "compiler");
+
+    String programName = request.command().get(0);
+    Optional<Mpi> chosen = site.mpi();
+    if (chosen.isEmpty() && programName.contains("{mpi}")) {
+      chosen = Optional.of(defaultFamily(finder, ownMpicc));
+    }
+    programName = programName.replace("{site}", site.name());
+    programName = programName.replace("{mpi}", chosen.map(Mpi::id).orElse(""));
+    Program program = Program.find(programName, request, otherNodes);
+    Optional<Mpi> linked = program.mpi().map(LinkedMpi::family);
+    if (chosen.isPresent() && linked.isPresent() && chosen.get() != linked.get()) {
+      throw new LaunchException(
+          ("%s is linked with %s, but the site is to use %s; rebuild it with that MPI's mpicc, or"
+                  + " write --site %s:%d:%s")
+              .formatted(
+                  programName,
+                  linked.get().title(),
+                  chosen.get().title(),
+                  site.name(),
+                  site.ranks(),
+                  linked.get().id()));
+    }
+    chosen = chosen.isPresent() ? chosen : linked;
+    Mpi mpi = chosen.isPresent() ? chosen.get() : defaultFamily(finder, ownMpicc);
+
+    List<String> mpicc =
+        ownMpicc.isEmpty()
+            ? List.of(require(finder.compiler(mpi, program.mpi()), mpi, "mpicc", "--mpicc"))
+            : ownMpicc;
+    List<String> launcher =
+        tools.launcher().isEmpty()
+            ? List.of(
+                require(finder.launcher(mpi, Path.of(mpicc.get(0))), mpi, "mpiexec", "--launcher"))
+            : resolve(tools.launcher(), path, "launcher");
+
+    List<String> command = new ArrayList<>(List.of(program.name()));
+    for (String argument : request.command().subList(1, request.command().size())) {
+      command.add(argument.replace("{site}", site.name()).replace("{mpi}", mpi.id()));
+    }
+    return new SitePlan(mpi, mpicc, withRanks(launcher, tools.launcherArgs(), site), command);
+  }
+
+  private static List<String> withRanks(List<String> launcher, List<String> more, Site site) {
+    List<String> words = new ArrayList<>(launcher);
+    words.addAll(more);
+    if (words.stream().noneMatch(word -> word.contains("{ranks}"))) {
+      words.addAll(List.of("-n", "{ranks}"));
+    }
+    words.replaceAll(word -> word.replace("{ranks}", Integer.toString(site.ranks())));
+    return words;
+  }
+
+  private static Mpi defaultFamily(MpiFinder finder, List<String> ownMpicc) throws LaunchException {
+    if (!ownMpicc.isEmpty()) {
+      return finder.familyOf(ownMpicc);
+    }
+    return finder
+        .defaultFamily()
+        .orElseThrow(
+            () ->
+                new LaunchException(
+                    "no MPI was found: there is no mpicc on PATH. Load an MPI module, install Open"
+                        + " MPI or MPICH with its development files, or name a compiler with"
+                        + " --mpicc"));
+  }
+
+  private static String require(Optional<Path> tool, Mpi mpi, String name, String option)
+      throws LaunchException {
+    if (tool.isEmpty()) {
+      throw new LaunchException(
+          "no %s of %s was found on PATH. Load its module, install it (on Debian: %s), or use %s"
+              .formatted(
+                  name,
+                  mpi.title(),
+                  mpi == Mpi.OPENMPI ? "openmpi-bin libopenmpi-dev" : "mpich libmpich-dev",
+                  option));
+    }
+    return tool.get().toString();
+  }
+
+  private static List<String> resolve(List<String> command, SearchPath path, String what)
+      throws LaunchException {
+    if (command.isEmpty()) {
+      return command;
+    }
+    Optional<Path> file = path.find(command.get(0));
+    if (file.isEmpty()) {
+      throw new LaunchException(
+          LaunchException.NOT_FOUND,
+          "the " + what + " " + command.get(0) + " was not found, or is not executable");
+    }
+    List<String> resolved = new ArrayList<>(command);
+    resolved.set(0, file.get().toString());
+    return resolved;
+  }
+}

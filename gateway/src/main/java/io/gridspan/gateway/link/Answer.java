@@ -1,0 +1,61 @@
+package io.gridspan.gateway.link;
+
+import io.gridspan.gateway.net.Lobby;
+import io.gridspan.gateway.tls.JobTls;
+import io.gridspan.gateway.wire.ProtocolException;
+import io.netty.channel.Channel;
+import org.jspecify.annotations.Nullable;
+
+/** The listening end of one handshake. Only a caller with the job key can affect the job. */
+final class Answer implements LinkConnection.Stage {
+  private final Mesh mesh;
+  private final Lobby lobby;
+  private final LinkConnection connection;
+  private boolean secured;
+
+  Answer(Mesh mesh, Lobby lobby, LinkConnection connection) {
+    this.mesh = mesh;
+    this.lobby = lobby;
+    this.connection = connection;
+    lobby.enter(connection.channel());
+  }
+
+  @Override
+  public void onSecured() {
+    secured = true;
+  }
+
+  @Override
+  public void onMessage(LinkMessage message) {
+    Admission.Decision decision = mesh.admission().judge(message, mesh.missing());
+    lobby.leave(connection.channel());
+    if (decision instanceof Admission.Accept accept) {
+      connection.send(mesh.admission().helloTo(accept.site()));
+      mesh.establish(accept.site(), connection);
+    } else if (decision instanceof Admission.Conflict conflict) {
+      refuse(conflict.reason());
+      mesh.ruleOut(conflict.site(), conflict.reason());
+    } else if (decision instanceof Admission.TurnAway turnAway) {
+      refuse(turnAway.reason());
+      mesh.noteTurnedAway(connection.channel(), turnAway.reason());
+    }
+  }
+
+  @Override
+  public void onEnd(@Nullable Throwable cause) {
+    Channel channel = connection.channel();
+    if (cause != null && JobTls.isOtherKey(cause)) {
+      lobby.leave(channel);
+      mesh.noteTurnedAway(channel, "it has a different key; every site needs the same --key file");
+    } else if (secured && cause instanceof ProtocolException) {
+      lobby.drop(channel, "it sent " + cause.getMessage());
+    } else {
+      lobby.drop(channel, "it is not a gateway of this job");
+    }
+  }
+
+  private void refuse(String reason) {
+    connection.send(new LinkMessage.Refused(reason));
+    connection.close();
+  }
+}

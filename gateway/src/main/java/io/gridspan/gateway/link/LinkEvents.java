@@ -1,0 +1,16 @@
+package io.gridspan.gateway.link;
+
+import io.gridspan.gateway.wire.FrameTarget;
+
+/** What the links report to their gateway. Sites are given by their index. */
+public interface LinkEvents {
+  void onLinkUp(int site, FrameTarget frames);
+
+  void onMessage(int site, LinkMessage message);
+
+  /** A link broke, or will never be made. The site is -1 if it is none that this job lists. */
+  void onSiteLost(int site, String message);
+
+  /** Some sites did not appear in time. */
+  void onGaveUp(String message);
+}

@@ -1,0 +1,175 @@
+package io.gridspan.gateway.link;
+
+import io.gridspan.core.job.Outcome;
+import io.gridspan.gateway.compress.Method;
+import io.gridspan.gateway.wire.Endpoints;
+import io.gridspan.gateway.wire.Fields;
+import io.gridspan.gateway.wire.Frames;
+import io.gridspan.gateway.wire.ProtocolException;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The encoding of everything on a link.
+ *
+ * <pre>
+ * u32 body length | u8 kind | u8 method | u8 element | u8 zero | u32 sequence | u32 expanded length
+ * </pre>
+ *
+ * Only a chunk uses the fields after the kind.
+ */
+final class LinkFrames {
+  static final int PROTOCOL = 1;
+  static final int MAX_CONTROL_BYTES = 16 * 1024;
+  static final int MAX_CHUNK_BYTES = Frames.MAX_FRAME_BYTES;
+
+  static final int CHUNK = 0;
+  private static final int HELLO = 1;
+  private static final int REFUSED = 2;
+  private static final int HEARTBEAT = 3;
+  private static final int ARRIVAL = 4;
+  private static final int READY = 5;
+  private static final int SKIPPED = 6;
+  private static final int FINISHED = 7;
+  private static final int FAILED = 8;
+
+  /** "GSPL". */
+  private static final int MAGIC = 0x4C505347;
+
+  private LinkFrames() {}
+
+  static int kind(ByteBuf buffer, int index) {
+    return buffer.getUnsignedByte(index + 4);
+  }
+
+  static Method method(ByteBuf buffer, int index) {
+    return Method.ofCode(buffer.getUnsignedByte(index + 5));
+  }
+
+  static int element(ByteBuf buffer, int index) {
+    return buffer.getUnsignedByte(index + 6);
+  }
+
+  static int sequence(ByteBuf buffer, int index) {
+    return buffer.getIntLE(index + 8);
+  }
+
+  static int expandedBytes(ByteBuf buffer, int index) {
+    long size = buffer.getUnsignedIntLE(index + 12);
+    if (size > MAX_CHUNK_BYTES) {
+      throw new ProtocolException(
+          "a chunk that expands to " + size + " bytes, where the limit is " + MAX_CHUNK_BYTES);
+    }
+    return (int) size;
+  }
+
+  /** Fills in the header that the chunk's readable bytes start with. */
+  static void stampChunk(ByteBuf chunk, Method method, int element, int sequence, int expanded) {
+    int index = chunk.readerIndex();
+    chunk
+        .setIntLE(index, chunk.readableBytes() - Frames.HEADER_BYTES)
+        .setIntLE(index + 4, CHUNK | (method.code() << 8) | (element << 16))
+        .setIntLE(index + 8, sequence)
+        .setIntLE(index + 12, expanded);
+  }
+
+  static ByteBuf encode(LinkMessage message, ByteBufAllocator allocator) {
+    ByteBuf out = allocator.ioBuffer().writeZero(Frames.HEADER_BYTES);
+    int kind = writeBody(message, out);
+    return out.setIntLE(0, out.readableBytes() - Frames.HEADER_BYTES).setByte(4, kind);
+  }
+
+  static LinkMessage decode(ByteBuf buffer, int index, int size) {
+    Fields in = new Fields(buffer, index, size);
+    int kind = kind(buffer, index);
+    return switch (kind) {
+      case HELLO -> readHello(in);
+      case REFUSED -> new LinkMessage.Refused(in.text());
+      case HEARTBEAT -> new LinkMessage.Heartbeat();
+      case ARRIVAL -> readArrival(in);
+      case READY -> new LinkMessage.Ready();
+      case SKIPPED -> new LinkMessage.Skipped(in.text());
+      case FINISHED -> new LinkMessage.Finished(new Outcome(in.u8(), in.text()));
+      case FAILED ->
+          new LinkMessage.Failed(in.i32(), in.u8() != 0, new Outcome(in.u8(), in.text()));
+      default -> throw new ProtocolException("a frame of the unexpected kind " + kind);
+    };
+  }
+
+  /** Returns the message's kind. */
+  private static int writeBody(LinkMessage message, ByteBuf out) {
+    if (message instanceof LinkMessage.Hello hello) {
+      writeHello(hello, out);
+      return HELLO;
+    } else if (message instanceof LinkMessage.ForeignHello hello) {
+      Fields.writeText(out.writeIntLE(MAGIC).writeIntLE(hello.protocol()), hello.version());
+      return HELLO;
+    } else if (message instanceof LinkMessage.Refused refused) {
+      Fields.writeText(out, refused.reason());
+      return REFUSED;
+    } else if (message instanceof LinkMessage.Arrival arrival) {
+      out.writeLongLE(arrival.bytes()).writeLongLE(arrival.waitedNs());
+      return ARRIVAL;
+    } else if (message instanceof LinkMessage.Skipped skipped) {
+      Fields.writeText(out, skipped.rank());
+      return SKIPPED;
+    } else if (message instanceof LinkMessage.Finished finished) {
+      writeOutcome(finished.outcome(), out);
+      return FINISHED;
+    } else if (message instanceof LinkMessage.Failed failed) {
+      writeOutcome(
+          failed.outcome(), out.writeIntLE(failed.origin()).writeBoolean(failed.lostSite()));
+      return FAILED;
+    }
+    return message instanceof LinkMessage.Ready ? READY : HEARTBEAT;
+  }
+
+  private static void writeOutcome(Outcome outcome, ByteBuf out) {
+    Fields.writeText(out.writeByte(outcome.status()), outcome.message());
+  }
+
+  private static void writeHello(LinkMessage.Hello hello, ByteBuf out) {
+    Terms terms = hello.terms();
+    Fields.writeText(out.writeIntLE(MAGIC).writeIntLE(PROTOCOL), terms.version());
+    Fields.writeText(out, terms.run());
+    Fields.writeText(out, hello.from());
+    Fields.writeText(out, hello.to());
+    out.writeBoolean(terms.littleEndian()).writeByte(terms.longBytes());
+    out.writeIntLE(terms.sites().size());
+    for (Endpoints.Range site : terms.sites()) {
+      Fields.writeText(out, site.site());
+      out.writeIntLE(site.first()).writeIntLE(site.count()).writeByte(site.failurePolicy());
+    }
+  }
+
+  private static LinkMessage readHello(Fields in) {
+    if (in.i32() != MAGIC) {
+      throw new ProtocolException("a hello that is not gridspan's");
+    }
+    int protocol = in.i32();
+    String version = in.text();
+    if (protocol != PROTOCOL) {
+      return new LinkMessage.ForeignHello(protocol, version);
+    }
+    String run = in.text();
+    String from = in.text();
+    String to = in.text();
+    boolean littleEndian = in.u8() != 0;
+    int longBytes = in.u8();
+    List<Endpoints.Range> sites = new ArrayList<>();
+    for (int left = in.i32(); left > 0; left--) {
+      sites.add(new Endpoints.Range(in.text(), in.i32(), in.i32(), in.u8()));
+    }
+    return new LinkMessage.Hello(from, to, new Terms(version, run, littleEndian, longBytes, sites));
+  }
+
+  private static LinkMessage readArrival(Fields in) {
+    var arrival = new LinkMessage.Arrival(in.i64(), in.i64());
+    if (arrival.bytes() <= 0 || arrival.waitedNs() < 0) {
+      throw new ProtocolException("an impossible report, " + arrival);
+    }
+    return arrival;
+  }
+}

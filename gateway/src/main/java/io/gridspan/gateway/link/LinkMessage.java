@@ -1,0 +1,37 @@
+package io.gridspan.gateway.link;
+
+import io.gridspan.core.job.Outcome;
+
+/** What gateways say to each other, apart from the chunks that carry their ranks' frames. */
+public sealed interface LinkMessage {
+  /** The first message in each direction. */
+  record Hello(String from, String to, Terms terms) implements LinkMessage {}
+
+  /** A hello in another version of the protocol, of which no more can be understood. */
+  record ForeignHello(int protocol, String version) implements LinkMessage {}
+
+  /** The listener's answer in place of its hello. */
+  record Refused(String reason) implements LinkMessage {}
+
+  record Heartbeat() implements LinkMessage {}
+
+  /** The sender of this message waited so long for so many bytes that were on their way. */
+  record Arrival(long bytes, long waitedNs) implements LinkMessage {}
+
+  /** Every rank of the site is in MPI_Init. */
+  record Ready() implements LinkMessage {}
+
+  /** A rank, named here for the user, has exited without calling MPI_Init. */
+  record Skipped(String rank) implements LinkMessage {}
+
+  /** Every rank of the site has exited, and none in a way that ends the job. */
+  record Finished(Outcome outcome) implements LinkMessage {}
+
+  /**
+   * The job has failed.
+   *
+   * @param origin the site that saw the failure first
+   * @param lostSite whether that site only saw another one go, which may know a better cause
+   */
+  record Failed(int origin, boolean lostSite, Outcome outcome) implements LinkMessage {}
+}

@@ -1,0 +1,20 @@
+package io.gridspan.gateway.link;
+
+import io.gridspan.core.job.Sites;
+import java.time.Duration;
+
+/**
+ * How one site makes its links.
+ *
+ * @param self this site's index
+ * @param run the name that tells this run from others with the same key
+ * @param patience how long to wait for the other sites to appear
+ * @param silence how long a link may stay silent before its site counts as lost
+ */
+public record LinkSettings(
+    Sites sites, int self, String run, boolean compress, Duration patience, Duration silence) {
+
+  public String name() {
+    return sites.name(self);
+  }
+}

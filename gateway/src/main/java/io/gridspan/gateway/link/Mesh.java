@@ -1,0 +1,236 @@
+package io.gridspan.gateway.link;
+
+import io.gridspan.core.job.LinkStats;
+import io.gridspan.core.job.Site;
+import io.gridspan.core.job.Sites;
+import io.gridspan.gateway.compress.Codec;
+import io.gridspan.gateway.net.Lobby;
+import io.gridspan.gateway.net.Network;
+import io.gridspan.gateway.net.ThrottledLog;
+import io.gridspan.gateway.tls.JobTls;
+import io.gridspan.gateway.wire.Endpoints;
+import io.gridspan.gateway.wire.FrameSink;
+import io.gridspan.gateway.wire.Router;
+import io.netty.channel.Channel;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * One site's links to all the others. Apart from {@link #listen}, it runs on the network's thread.
+ */
+public final class Mesh {
+  static final Duration HANDSHAKE_DEADLINE = Duration.ofSeconds(10);
+  private static final int MAX_STRANGERS = 128;
+  private static final Duration SECOND = Duration.ofSeconds(1);
+
+  /** Sites that start together meet within this time, and need not be told of a wait. */
+  private static final Duration QUIET_WAIT = Duration.ofSeconds(2);
+
+  /** What all links of a site have in common. */
+  record Shared(
+      LinkSettings settings,
+      Endpoints endpoints,
+      Codec codec,
+      FrameSink frames,
+      LinkEvents events) {}
+
+  private final Shared shared;
+  private final LinkSettings settings;
+  private final Network network;
+  private final JobTls tls;
+  private final Runnable afterReads;
+  private final Consumer<String> log;
+  private final Consumer<String> refusalLog;
+  private final Admission admission;
+  private final Set<Integer> missing = new TreeSet<>();
+  private final Map<Integer, Link> links = new TreeMap<>();
+  private final Map<Integer, Dialler> diallers = new HashMap<>();
+  private String lastRefusal = "";
+
+  public Mesh(
+      LinkSettings settings,
+      Network network,
+      JobTls tls,
+      Router router,
+      LinkEvents events,
+      Consumer<String> log) {
+    this.shared = new Shared(settings, router.endpoints(), new Codec(), router, events);
+    this.settings = settings;
+    this.network = network;
+    this.tls = tls;
+    this.afterReads = router::flush;
+    this.log = log;
+    this.refusalLog = new ThrottledLog(log, System::nanoTime);
+    Terms terms = Terms.ofThisMachine(settings.run(), router.endpoints());
+    this.admission = new Admission(settings.sites(), settings.self(), terms);
+    for (int site = 0; site < settings.sites().count(); site++) {
+      if (site != settings.self()) {
+        missing.add(site);
+      }
+    }
+  }
+
+  /**
+   * Whether the first site calls the second. Between two that have addresses the names decide, not
+   * the order, so that sites whose lists differ still meet and can say so.
+   */
+  static boolean dials(Site caller, Site called) {
+    return called.address().isPresent()
+        && (caller.address().isEmpty() || caller.name().compareTo(called.name()) > 0);
+  }
+
+  /** Returns the port that was bound. */
+  public int listen(InetSocketAddress address) throws IOException {
+    Lobby lobby =
+        new Lobby(
+            "the link port of site " + settings.name(),
+            MAX_STRANGERS,
+            HANDSHAKE_DEADLINE,
+            new ThrottledLog(log, System::nanoTime));
+    return network.listen(
+        address,
+        channel -> {
+          LinkConnection connection = new LinkConnection(channel, afterReads);
+          connection.open(
+              tls.newListeningHandler(channel.alloc()), new Answer(this, lobby, connection));
+        });
+  }
+
+  /** Starts to dial and to wait. The sites are those of the settings, with any ports filled in. */
+  public void connect(Sites sites, boolean reportWait) {
+    Site here = sites.get(settings.self());
+    for (int site : List.copyOf(missing)) {
+      Site there = sites.get(site);
+      if (dials(here, there)) {
+        var dialler = new Dialler(this, network, site, there.name(), there.address().orElseThrow());
+        diallers.put(site, dialler);
+        dialler.dial();
+      }
+    }
+    if (reportWait && settings.patience().compareTo(QUIET_WAIT) > 0) {
+      network.after(QUIET_WAIT, () -> reportWait(here));
+    }
+    network.after(settings.patience(), () -> giveUp(here));
+    network.after(SECOND, this::onSecond);
+  }
+
+  public void send(int site, LinkMessage message) {
+    Link link = links.get(site);
+    if (link != null) {
+      link.connection().send(message);
+    }
+  }
+
+  /** Both directions for every other site, with zeros where no link was made. */
+  public List<LinkStats> stats() {
+    List<LinkStats> stats = new ArrayList<>();
+    for (int site = 0; site < settings.sites().count(); site++) {
+      Link link = links.get(site);
+      if (link != null) {
+        stats.addAll(link.stats());
+      } else if (site != settings.self()) {
+        stats.add(new LinkStats(settings.name(), settings.sites().name(site), 0, 0, 0));
+        stats.add(new LinkStats(settings.sites().name(site), settings.name(), 0, 0, 0));
+      }
+    }
+    return stats;
+  }
+
+  /** Completes when every link has closed. */
+  public CompletableFuture<Void> close() {
+    missing.clear();
+    List<CompletableFuture<?>> closing = new ArrayList<>();
+    for (Link link : links.values()) {
+      CompletableFuture<Boolean> closed = new CompletableFuture<>();
+      link.connection().close().addListener(done -> closed.complete(true));
+      closing.add(closed);
+    }
+    shared.codec().close();
+    return CompletableFuture.allOf(closing.toArray(new CompletableFuture<?>[0]));
+  }
+
+  Admission admission() {
+    return admission;
+  }
+
+  /** The sites that have no link yet and may still get one. */
+  Set<Integer> missing() {
+    return missing;
+  }
+
+  void secureOutgoing(Channel channel, Function<LinkConnection, LinkConnection.Stage> handshake) {
+    LinkConnection connection = new LinkConnection(channel, afterReads);
+    connection.open(tls.newDiallingHandler(channel.alloc()), handshake.apply(connection));
+  }
+
+  void establish(int site, LinkConnection connection) {
+    Link link = new Link(site, connection, shared);
+    missing.remove(site);
+    links.put(site, link);
+    connection.establish(link);
+    shared.events().onLinkUp(site, link.frames());
+  }
+
+  /** Rules out a link to a site, which ends the job. */
+  void ruleOut(int site, String reason) {
+    if (missing.remove(site) || site < 0) {
+      shared.events().onSiteLost(site, reason);
+    }
+  }
+
+  void noteTurnedAway(Channel channel, String reason) {
+    String caller = "a site that called from " + Lobby.caller(channel) + ": " + reason;
+    lastRefusal = ". It turned away " + caller;
+    refusalLog.accept("site " + settings.name() + " turned away " + caller);
+  }
+
+  private void onSecond() {
+    for (Link link : links.values()) {
+      link.onSecond();
+    }
+    network.after(SECOND, this::onSecond);
+  }
+
+  private void reportWait(Site here) {
+    if (!missing.isEmpty()) {
+      log.accept(
+          "site %s is waiting for %s; it gives up after %d s (--wait)"
+              .formatted(here.name(), describeMissing(here), settings.patience().toSeconds()));
+    }
+  }
+
+  private void giveUp(Site here) {
+    if (!missing.isEmpty()) {
+      String message =
+          ("site %s gave up after waiting %d s for %s; start every site within that time, check"
+                  + " the address and firewalls, or raise --wait%s")
+              .formatted(
+                  here.name(), settings.patience().toSeconds(), describeMissing(here), lastRefusal);
+      missing.clear();
+      shared.events().onGaveUp(message);
+    }
+  }
+
+  private String describeMissing(Site here) {
+    List<String> sites = new ArrayList<>();
+    for (int site : missing) {
+      Dialler dialler = diallers.get(site);
+      sites.add(
+          dialler != null
+              ? dialler.describe()
+              : "site " + settings.sites().name(site) + " to call " + here.address().orElseThrow());
+    }
+    return String.join(" and for ", sites);
+  }
+}

@@ -1,0 +1,2 @@
+/** Links between gateways, as docs/link-protocol.md describes them. */
+package io.gridspan.gateway.link;

@@ -1,0 +1,2 @@
+/** Sockets: the choice of transport, listening, and keeping strangers out. */
+package io.gridspan.gateway.net;

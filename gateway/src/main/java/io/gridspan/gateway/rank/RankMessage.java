@@ -1,0 +1,14 @@
+package io.gridspan.gateway.rank;
+
+/** What a rank or its keeper says on the control channel. */
+sealed interface RankMessage {
+  /** Rank and size are those of the site's own MPI; a keeper gives -1 for what it cannot tell. */
+  record Hello(boolean fromKeeper, int rank, int size, int processId, long ticket, String host)
+      implements RankMessage {}
+
+  record Abort(int status, String cause) implements RankMessage {}
+
+  record Bye() implements RankMessage {}
+
+  record Exit(int status, int signal, String cause) implements RankMessage {}
+}

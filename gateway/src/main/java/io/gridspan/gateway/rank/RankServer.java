@@ -1,0 +1,103 @@
+package io.gridspan.gateway.rank;
+
+import io.gridspan.gateway.net.Lobby;
+import io.gridspan.gateway.net.ThrottledLog;
+import io.gridspan.gateway.net.Timer;
+import io.gridspan.gateway.wire.Endpoints;
+import io.gridspan.gateway.wire.Router;
+import io.netty.channel.Channel;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Serves a site's ranks and keepers. Everything here runs on the network's thread. */
+public final class RankServer {
+  private static final Duration HELLO_DEADLINE = Duration.ofSeconds(30);
+  private static final int MAX_STRANGERS = 128;
+
+  /** A rank and its keeper each try up to 16 addresses side by side. */
+  private static final int CALLS_PER_RANK = 32;
+
+  private final Endpoints.Range site;
+  private final RankCredentials credentials;
+  private final Router router;
+  private final Roster roster;
+  private final Lobby lobby;
+  private final Set<RankConnection> connections = new LinkedHashSet<>();
+  private boolean stopped;
+
+  public RankServer(
+      Endpoints.Range site,
+      RankCredentials credentials,
+      Router router,
+      Timer timer,
+      RankEvents events,
+      Consumer<String> log) {
+    this.site = site;
+    this.credentials = credentials;
+    this.router = router;
+    this.roster = new Roster(site, timer, events);
+    this.lobby =
+        new Lobby(
+            "the rank port of site " + site.site(),
+            MAX_STRANGERS + CALLS_PER_RANK * site.count(),
+            HELLO_DEADLINE,
+            new ThrottledLog(log, System::nanoTime));
+  }
+
+  public void accept(Channel channel) {
+    if (stopped) {
+      channel.close();
+      return;
+    }
+    RankConnection connection = new RankConnection(channel, this, roster, router);
+    connections.add(connection);
+    lobby.enter(channel);
+    channel.pipeline().addLast(connection);
+  }
+
+  public void welcomeAll() {
+    for (RankConnection connection : List.copyOf(connections)) {
+      connection.welcome();
+    }
+  }
+
+  public void onLauncherExit(String launcher, int status) {
+    roster.onLauncherExit(launcher, status);
+  }
+
+  /** Whether every rank has left MPI, so that it needs no other site any more. */
+  public boolean allFinalized() {
+    return roster.allFinalized();
+  }
+
+  public boolean allKeepersCame() {
+    return roster.allKeepersCame();
+  }
+
+  /** Closes every connection, which makes the keepers kill their ranks. */
+  public void stop() {
+    stopped = true;
+    for (RankConnection connection : List.copyOf(connections)) {
+      connection.close();
+    }
+  }
+
+  RankCredentials credentials() {
+    return credentials;
+  }
+
+  Lobby lobby() {
+    return lobby;
+  }
+
+  int firstEndpoint() {
+    return site.first();
+  }
+
+  void forget(RankConnection connection) {
+    connections.remove(connection);
+  }
+}

@@ -1,0 +1,168 @@
+package io.gridspan.gateway.site;
+
+import io.gridspan.core.job.LinkStats;
+import io.gridspan.core.job.Outcome;
+import io.gridspan.core.job.Sites;
+import io.gridspan.gateway.link.LinkEvents;
+import io.gridspan.gateway.link.LinkMessage;
+import io.gridspan.gateway.link.LinkSettings;
+import io.gridspan.gateway.link.Mesh;
+import io.gridspan.gateway.net.Network;
+import io.gridspan.gateway.rank.RankCredentials;
+import io.gridspan.gateway.rank.RankServer;
+import io.gridspan.gateway.tls.JobTls;
+import io.gridspan.gateway.wire.Endpoints;
+import io.gridspan.gateway.wire.FrameTarget;
+import io.gridspan.gateway.wire.Router;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/**
+ * One site's gateway for one job. Its methods may be called from any thread; all its work happens
+ * on the thread of its network.
+ */
+public final class Gateway implements AutoCloseable {
+  /**
+   * How the job ended, as seen from one site.
+   *
+   * @param links both directions of the link to each other site
+   */
+  public record Report(Outcome outcome, List<LinkStats> links) {}
+
+  private final Network network;
+  private final Router router;
+  private final Agreement agreement;
+  private final Mesh mesh;
+  private final RankServer ranks;
+  private final CompletableFuture<Boolean> stopping = new CompletableFuture<>();
+  private final CompletableFuture<Report> report = new CompletableFuture<>();
+
+  /** Takes over the network, and closes it in the end. The log gets lines meant for the user. */
+  public Gateway(
+      LinkSettings settings,
+      Network network,
+      JobTls tls,
+      RankCredentials credentials,
+      Consumer<String> log) {
+    Endpoints endpoints = new Endpoints(settings.sites());
+    Wiring wiring = new Wiring();
+    this.network = network;
+    router = new Router(endpoints, settings.self());
+    agreement = new Agreement(settings.sites().count(), settings.self(), network, wiring);
+    mesh = new Mesh(settings, network, tls, router, wiring, log);
+    ranks =
+        new RankServer(
+            endpoints.range(settings.self()), credentials, router, network, agreement, log);
+  }
+
+  /** Returns the port that was bound. */
+  public int listenForSites(InetSocketAddress address) throws IOException {
+    return mesh.listen(address);
+  }
+
+  public void listenForRanks(Path socket) throws IOException {
+    network.listen(socket, ranks::accept);
+  }
+
+  /** Returns the port that was bound. */
+  public int listenForRanks(InetSocketAddress address) throws IOException {
+    return network.listen(
+        address,
+        channel -> {
+          Network.probeWhenIdle(channel);
+          ranks.accept(channel);
+        });
+  }
+
+  /** Starts to meet the other sites, at the addresses given here. */
+  public void connect(Sites sites, boolean reportWait) {
+    network.execute(() -> mesh.connect(sites, reportWait));
+  }
+
+  public void onLauncherExit(String launcher, int status) {
+    network.execute(() -> ranks.onLauncherExit(launcher, status));
+  }
+
+  /** Ends the job, and lingers briefly to tell the sites that are not linked yet. */
+  public void fail(Outcome outcome) {
+    network.execute(() -> agreement.onRankFailed(outcome));
+  }
+
+  /** Ends the job, and tells only the sites that are linked. */
+  public void abandon(Outcome outcome) {
+    network.execute(() -> agreement.abandon(outcome));
+  }
+
+  /**
+   * Completes on a failure, just before the keepers are told to kill their ranks. The value says
+   * whether every rank has a keeper here, so that the launcher will then end by itself.
+   */
+  public CompletableFuture<Boolean> stopping() {
+    return stopping;
+  }
+
+  /** Completes when the sites have agreed on the job's end and the links are closed. */
+  public CompletableFuture<Report> report() {
+    return report;
+  }
+
+  @Override
+  public void close() {
+    network.close();
+  }
+
+  private final class Wiring implements LinkEvents, Agreement.Actions {
+    @Override
+    public void onLinkUp(int site, FrameTarget frames) {
+      router.addSite(site, frames);
+      agreement.onLinkUp(site);
+    }
+
+    @Override
+    public void onMessage(int site, LinkMessage message) {
+      agreement.onMessage(site, message);
+    }
+
+    @Override
+    public void onSiteLost(int site, String message) {
+      agreement.onSiteLost(site, message);
+    }
+
+    @Override
+    public void onGaveUp(String message) {
+      agreement.abandon(Outcome.failure(message));
+    }
+
+    @Override
+    public void send(int site, LinkMessage message) {
+      mesh.send(site, message);
+    }
+
+    @Override
+    public void welcomeRanks() {
+      ranks.welcomeAll();
+    }
+
+    @Override
+    public void stopRanks() {
+      stopping.complete(ranks.allKeepersCame());
+      ranks.stop();
+    }
+
+    @Override
+    public boolean ranksFinalized() {
+      return ranks.allFinalized();
+    }
+
+    @Override
+    public void end(Outcome outcome) {
+      // Later, since the link that brought the news may be in the middle of a read.
+      network.execute(
+          () -> mesh.close().thenRun(() -> report.complete(new Report(outcome, mesh.stats()))));
+    }
+  }
+}

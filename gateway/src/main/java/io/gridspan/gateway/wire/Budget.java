@@ -1,0 +1,25 @@
+package io.gridspan.gateway.wire;
+
+/**
+ * The memory that a site sets aside for what remote ranks send to its own.
+ *
+ * @param allowance what each remote sender starts with in each of its two accounts
+ * @param spareCredit what each of the site's ranks may grant on top of that
+ * @param queueLimit more than flow control ever lets pile up on the way to the site
+ */
+public record Budget(int allowance, int spareCredit, long queueLimit) {
+  private static final long MIB = 1 << 20;
+  private static final long MIN_SITE_BYTES = 96 * MIB;
+  private static final long MIN_ALLOWANCE = 2048;
+  private static final long MAX_ALLOWANCE = 32 * MIB;
+
+  public static Budget of(Endpoints endpoints, int site) {
+    long ranks = endpoints.range(site).count();
+    long remoteRanks = Math.max(1, endpoints.total() - ranks);
+    long spare = Math.max(MIN_SITE_BYTES, ranks * MIB) / ranks / 2;
+    long allowance = Math.max(MIN_ALLOWANCE, Math.min(MAX_ALLOWANCE, spare / remoteRanks));
+    // Two accounts per sender, and as much again for headers and replies, which nobody pays for.
+    long queueLimit = 4 * ranks * (spare + remoteRanks * allowance);
+    return new Budget((int) allowance, (int) spare, queueLimit);
+  }
+}

@@ -1,0 +1,58 @@
+package io.gridspan.gateway.wire;
+
+import io.gridspan.core.job.Site;
+import io.gridspan.core.job.Sites;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Which site each endpoint belongs to: consecutive ranges, to which more can be appended. */
+public final class Endpoints {
+  /** The failure policy of a site whose loss ends the job. */
+  public static final int LOSS_ENDS_JOB = 0;
+
+  /** The endpoints of one site. */
+  public record Range(String site, int first, int count, int failurePolicy) {
+    public boolean contains(int endpoint) {
+      return endpoint >= first && endpoint - first < count;
+    }
+  }
+
+  private final List<Range> ranges = new ArrayList<>();
+  private int[] firsts = new int[0];
+  private int total;
+
+  public Endpoints(Sites sites) {
+    for (Site site : sites.list()) {
+      append(site.name(), site.ranks(), LOSS_ENDS_JOB);
+    }
+  }
+
+  /** Gives a site the next endpoints. No endpoint ever changes its number. */
+  public void append(String site, int count, int failurePolicy) {
+    firsts = Arrays.copyOf(firsts, ranges.size() + 1);
+    firsts[ranges.size()] = total;
+    ranges.add(new Range(site, total, count, failurePolicy));
+    total += count;
+  }
+
+  public List<Range> ranges() {
+    return List.copyOf(ranges);
+  }
+
+  public Range range(int site) {
+    return ranges.get(site);
+  }
+
+  public int total() {
+    return total;
+  }
+
+  public int siteOf(int endpoint) {
+    if (endpoint < 0 || endpoint >= total) {
+      throw new ProtocolException("a frame for endpoint " + endpoint + " in a job of " + total);
+    }
+    int found = Arrays.binarySearch(firsts, endpoint);
+    return found >= 0 ? found : -found - 2;
+  }
+}

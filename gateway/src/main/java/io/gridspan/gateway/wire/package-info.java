@@ -1,0 +1,2 @@
+/** The frames of docs/rank-protocol.md: their layout, and cutting a byte stream into them. */
+package io.gridspan.gateway.wire;
