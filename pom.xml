@@ -139,7 +139,7 @@
             </systemPropertyVariables>
             <properties>
               <configurationParameters>
-                jqwik.database=
+                jqwik.database=target/jqwik-database
                 jqwik.reporting.onlyfailures=true
                 jqwik.tries.default=200
                 jqwik.seeds.whenfixed=ALLOW

@@ -117,7 +117,7 @@ record Elf(boolean hasInterpreter, List<String> needed, List<String> rpath, List
     while (bytes.get(length) != 0) {
       length++;
     }
-    return new String(bytes.array(), 0, length, UTF_8);
+    return UTF_8.decode(bytes.limit(length)).toString();
   }
 
   /** Returns fewer bytes at the end of the file. */

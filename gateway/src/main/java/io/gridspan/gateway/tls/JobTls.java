@@ -12,12 +12,16 @@ import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.spec.ECGenParameterSpec;
-import java.util.Locale;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 
 /** Makes the TLS ends of a job's links, from a key pair that never leaves this process. */
 public final class JobTls {
   private static final long CLOSE_TIMEOUT_MS = 1000;
+
+  /** The alerts of BoringSSL and of Java's TLS, in the words of either. */
+  private static final Pattern REFUSAL =
+      Pattern.compile("(?i)alert(_|: )(bad_certificate|certificate_unknown)");
 
   private final SslProvider provider;
   private final SslContext dialling;
@@ -60,9 +64,8 @@ public final class JobTls {
   /** Whether a handshake failed because one end refused the other's certificate. */
   public static boolean isOtherKey(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      String message = String.valueOf(cause.getMessage()).toLowerCase(Locale.ROOT);
       if (cause instanceof JobCertificates.OtherKeyException
-          || (message.contains("alert") && message.contains("certificate_unknown"))) {
+          || REFUSAL.matcher(String.valueOf(cause.getMessage())).find()) {
         return true;
       }
     }

@@ -1,0 +1,114 @@
+package io.gridspan.agents.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.gridspan.core.job.Words;
+import io.gridspan.gateway.launch.RunRequest;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
+
+class CommandLineTest {
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+  @TempDir Path folder;
+
+  private int call(String line) {
+    return Main.commandLine()
+        .setOut(new PrintWriter(out))
+        .setErr(new PrintWriter(err))
+        .execute(Words.split(line).toArray(new String[0]));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "run -- p|name the sites",
+        "run --site a:2|name the program",
+        "run --site a:0 -- p|number of ranks",
+        "run --site a:1 --site a:1 -- p|two sites are named a",
+        "run --site a:1 --as a -- p|--as needs --key",
+        "run --site a:1 --as z --key KEY -- p|no site 'z'",
+        "run --site a:1 --site b:1 --as a --key KEY -- p|neither has an address",
+        "run --site a:1 --key KEY.relay -- p|relay's key",
+        "run --site a:1 --key KEY.absent -- p|no such file",
+        "run --site a:1 --compress on -- p|auto or off",
+        "run --site a:1 --wait 0 -- p|--wait takes",
+        "run --site a:1 --launcher srun -- p|takes a site's name",
+        "run --site a:1 --mpicc z=cc -- p|no site 'z'",
+        "run --site a:1 --bind 127.0.0.1:1 -- p|--bind needs --as",
+        "run --site a:1 --stats KEY.absent/stats -- p|cannot write the statistics",
+        "run --site a:1 --frobnicate -- p|--frobnicate",
+        "keygen|FILE"
+      })
+  void aWrongCallHasStatusTwoAndSaysWhy(String line, String complaint) {
+    Path key = folder.resolve("key");
+    assertThat(call("keygen " + key)).isZero();
+    assertThat(call(line.replace("KEY", key.toString()))).isEqualTo(2);
+    assertThat(err.toString()).startsWith("gridspan: ").contains(complaint);
+    assertThat(out.toString()).isEmpty();
+  }
+
+  @Test
+  void theProgramsArgumentsAreNotOurs() throws IOException {
+    CommandLine.ParseResult parsed =
+        Main.commandLine()
+            .parseArgs(
+                "run",
+                "--site",
+                "a:1",
+                "--launcher-args",
+                "a=--hostfile 'my hosts'",
+                "p",
+                "--site",
+                "@pom.xml",
+                "--",
+                "-h");
+    RunOptions options =
+        (RunOptions) parsed.subcommand().commandSpec().mixins().get("options").userObject();
+    RunRequest request = options.toRequest(folder, Map.of());
+    assertThat(request.command()).containsExactly("p", "--site", "@pom.xml", "--", "-h");
+    assertThat(request.tools().get("a").launcherArgs()).containsExactly("--hostfile", "my hosts");
+  }
+
+  @Test
+  void keygenWritesPrivateFilesAndOverwritesNone() throws IOException {
+    Path key = folder.resolve("key");
+    assertThat(call("keygen " + key)).isZero();
+    String first = Files.readString(key);
+    for (Path file : List.of(key, folder.resolve("key.relay"))) {
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+          .isEqualTo("rw-------");
+    }
+    assertThat(call("keygen " + key)).isEqualTo(1);
+    assertThat(key).hasContent(first);
+  }
+
+  @Test
+  void theVersionGoesToStandardOutput() {
+    assertThat(call("--version")).isZero();
+    assertThat(out.toString()).matches("gridspan \\d+\\.\\d+\\.\\d+\\R");
+  }
+
+  @Test
+  void ranksGetTheCallersLocaleBack() {
+    assertThat(CallerEnvironment.restore(Map.of("LC_ALL", "C.UTF-8", "GRIDSPAN_CALLER_LC_ALL", "")))
+        .isEmpty();
+    assertThat(
+            CallerEnvironment.restore(
+                Map.of("LC_ALL", "C.UTF-8", "GRIDSPAN_CALLER_LC_ALL", "=de_DE")))
+        .isEqualTo(Map.of("LC_ALL", "de_DE"));
+  }
+}

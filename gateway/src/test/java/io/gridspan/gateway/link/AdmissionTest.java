@@ -1,0 +1,65 @@
+package io.gridspan.gateway.link;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.gridspan.core.job.Site;
+import io.gridspan.core.job.Sites;
+import io.gridspan.gateway.wire.Endpoints;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AdmissionTest {
+  private final Sites sites = Sites.parse("a:2", "b:3", "c:1");
+  private final List<Endpoints.Range> ranges = new Endpoints(sites).ranges();
+  private final Terms terms = new Terms("1.0", "run", true, 8, ranges);
+  private final Admission admission = new Admission(sites, 0, terms);
+
+  private Admission.Decision judge(Terms theirs) {
+    return admission.judge(new LinkMessage.Hello("b", "a", theirs), Set.of(1, 2));
+  }
+
+  private void assertConflict(Admission.Decision decision, String... words) {
+    assertThat(decision).isInstanceOf(Admission.Conflict.class).asString().contains(words);
+  }
+
+  @Test
+  void acceptsTheSameTerms() {
+    assertThat(judge(terms)).isEqualTo(new Admission.Accept(1));
+  }
+
+  @Test
+  void namesWhatDiffers() {
+    assertConflict(judge(new Terms("1.1", "run", true, 8, ranges)), "1.0", "1.1", "same version");
+    assertConflict(judge(new Terms("1.0", "run", false, 8, ranges)), "big-endian");
+    assertConflict(judge(new Terms("1.0", "run", true, 4, ranges)), "long of 4 bytes");
+    assertConflict(
+        judge(new Terms("1.0", "run", true, 8, ranges.subList(0, 2))),
+        "'a:2 b:3 c:1'",
+        "'a:2 b:3'");
+    assertConflict(admission.judge(new LinkMessage.ForeignHello(2, "9.0"), Set.of(1)), "9.0");
+  }
+
+  @Test
+  void aCallerThatIsNotAwaitedCannotEndTheJob() {
+    Terms newer = new Terms("1.1", "run", true, 8, ranges);
+    assertThat(
+            List.of(
+                judge(new Terms("1.1", "another run", true, 8, ranges)),
+                admission.judge(new LinkMessage.Hello("b", "c", terms), Set.of(1, 2)),
+                admission.judge(new LinkMessage.Hello("a", "a", terms), Set.of(1, 2)),
+                admission.judge(new LinkMessage.Hello("b", "a", terms), Set.of(2)),
+                admission.judge(new LinkMessage.Hello("b", "a", newer), Set.of(2)),
+                admission.judge(new LinkMessage.ForeignHello(2, "9.0"), Set.of())))
+        .hasOnlyElementsOfType(Admission.TurnAway.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a:1,b:1@h:1,true", "b:1,a:1@h:1,true", "b:1@h:2,a:1@h:1,true"})
+  void exactlyOneOfTwoSitesDials(String caller, String called, boolean dials) {
+    assertThat(Mesh.dials(Site.parse(caller), Site.parse(called))).isEqualTo(dials);
+    assertThat(Mesh.dials(Site.parse(called), Site.parse(caller))).isEqualTo(!dials);
+  }
+}

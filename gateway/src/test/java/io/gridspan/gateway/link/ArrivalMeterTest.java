@@ -1,0 +1,26 @@
+package io.gridspan.gateway.link;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+class ArrivalMeterTest {
+  private final ArrivalMeter meter = new ArrivalMeter();
+
+  @Test
+  void countsWaitsInsideAChunkButNotTheIdleTimeBeforeIt() {
+    long startNs = TimeUnit.SECONDS.toNanos(60);
+    assertThat(meter.onRead(64 * 1024, startNs)).isNull();
+    meter.onWait(startNs + 100);
+    assertThat(meter.onRead(64 * 1024, startNs + 900))
+        .isEqualTo(new LinkMessage.Arrival(128 * 1024, 800));
+  }
+
+  @Test
+  void smallMessagesCostNoClockReading() {
+    assertThat(meter.needsClock(80)).isFalse();
+    meter.onWait(0);
+    assertThat(meter.needsClock(80)).isTrue();
+  }
+}
