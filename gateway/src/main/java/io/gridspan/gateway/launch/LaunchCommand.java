@@ -60,11 +60,11 @@ final class LaunchCommand {
     environment.putIfAbsent("OMPI_ALLOW_RUN_AS_ROOT", "1");
     environment.putIfAbsent("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
     // Launchers that share a session directory race to create and remove it.
-    if (!environment.containsKey("OMPI_MCA_orte_tmpdir_base")) {
-      environment.putIfAbsent("OMPI_MCA_orte_local_tmpdir_base", files.folder().toString());
-    }
-    if (!environment.containsKey("PRTE_MCA_prte_tmpdir_base")) {
-      environment.putIfAbsent("PRTE_MCA_prte_local_tmpdir_base", files.folder().toString());
+    for (String prefix : List.of("OMPI_MCA_orte_", "PRTE_MCA_prte_")) {
+      if (!environment.containsKey(prefix + "local_tmpdir_base")
+          && !environment.containsKey(prefix + "remote_tmpdir_base")) {
+        environment.putIfAbsent(prefix + "tmpdir_base", files.folder().toString());
+      }
     }
     // The keepers end the ranks, so the launcher need not pause between its signals.
     environment.putIfAbsent("OMPI_MCA_odls_base_sigkill_timeout", "0");
