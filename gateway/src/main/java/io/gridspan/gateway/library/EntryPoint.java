@@ -8,7 +8,9 @@ import io.gridspan.gateway.library.FunctionTable.Row;
 import io.gridspan.gateway.library.Prototype.Parameter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -72,7 +74,8 @@ final class EntryPoint {
       return List.of("gs_native();", "return gs_" + call(row.name()) + ";");
     }
     if (row.across() == Across.NEVER) {
-      return List.of("gs_refuse_in_grid(\"" + function.name() + "\");", passOn);
+      String refuse = "gs_refuse_outright(\"" + function.name() + "\", " + comm() + ")";
+      return List.of("if (gs_in_grid()) return " + refuse + ";", passOn);
     }
     List<String> lines = new ArrayList<>();
     lines.add("if (!gs_intercepting()) " + passOn);
@@ -147,11 +150,12 @@ final class EntryPoint {
   }
 
   private String awaitMembers() {
-    if (function.value("MPI_Comm").isPresent()) {
-      return "gs_await_comm(" + comm() + ")";
-    }
-    Parameter handle = function.parameters().get(0);
-    String kind = handle.type().equals("MPI_Win") ? "window" : "file";
+    Parameter handle =
+        function.parameters().stream()
+            .filter(p -> Set.of("MPI_Comm", "MPI_Win", "MPI_File").contains(p.type()))
+            .findFirst()
+            .orElseThrow();
+    String kind = handle.type().substring("MPI_".length()).toLowerCase(Locale.ROOT);
     return "gs_await_" + kind + "(" + (handle.isPointer() ? "*" : "") + handle.name() + ")";
   }
 

@@ -1,0 +1,24 @@
+/* Raising MPI errors. Every function of this library returns an error that is already raised. */
+#pragma once
+
+#include "base/fail.h"
+#include "base/lock.h"
+#include "base/native.h"
+
+/* Calls the communicator's error handler and returns the code. The detail is what the user reads
+ * if the handler is fatal. */
+int gs_raise(MPI_Comm comm, int code, const char *format, ...) GS_PRINTF(3);
+
+/* The same for a code that the site's MPI returned without raising it. Passes MPI_SUCCESS on. */
+int gs_raise_code(MPI_Comm comm, int code);
+
+/* Raises MPI_ERR_UNSUPPORTED_OPERATION with the name of the current function. */
+int gs_refuse(MPI_Comm comm);
+int gs_refuse_on_window(MPI_Win window);
+
+/* While set, error handlers do nothing: the engine is testing a native request, and will raise its
+ * error later, on the right communicator and from the right call. */
+extern GS_THREAD_LOCAL bool gs_errors_muted;
+
+void gs_errors_start(void);
+void gs_errors_stop(void);

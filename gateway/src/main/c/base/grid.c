@@ -1,0 +1,16 @@
+#include "base/grid.h"
+
+gs_grid_state gs_grid;
+GS_THREAD_LOCAL bool gs_sealed;
+
+int gs_site_of(int endpoint) {
+    int low = 0, high = gs_grid.site_count - 1;
+    while (low < high) {
+        int middle = (low + high + 1) / 2;
+        if (gs_grid.sites[middle].first <= endpoint)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}

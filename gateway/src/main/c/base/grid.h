@@ -1,0 +1,50 @@
+/* This rank's place in the job, and what all sites agreed on in MPI_Init. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/lock.h"
+#include "base/native.h"
+
+typedef struct {
+    int first, ranks; /* its endpoints */
+    int64_t allowance;
+} gs_site;
+
+typedef struct {
+    /* True from MPI_Init to MPI_Finalize in a job of several sites. */
+    bool active;
+    int endpoint, endpoints;
+    gs_site *sites;
+    int site_count;
+    gs_site here;
+    int64_t spare_credit;
+
+    int tag_limit;
+    bool uniform; /* every rank has the same MPI build and processor type */
+    bool long_doubles_differ;
+    bool any_threads; /* some rank has MPI_THREAD_MULTIPLE */
+
+    /* Private duplicates that return errors: of MPI_COMM_SELF, and of the site's own world. */
+    MPI_Comm self, shadow;
+    MPI_Group site_group;
+} gs_grid_state;
+
+extern gs_grid_state gs_grid;
+
+/* Set while the site's MPI works on the local part of a spanning communicator. Derivatives such as
+ * MVAPICH call their own PMPI functions there, and must get local answers. */
+extern GS_THREAD_LOCAL bool gs_sealed;
+
+static inline bool gs_intercepting(void) { return gs_grid.active && !gs_sealed; }
+
+static inline bool gs_is_local(int endpoint) {
+    return (unsigned)(endpoint - gs_grid.here.first) < (unsigned)gs_grid.here.ranks;
+}
+
+/* A local endpoint's rank in the shadow communicator. */
+static inline int gs_site_rank(int endpoint) { return endpoint - gs_grid.here.first; }
+
+/* The index in gs_grid.sites. */
+int gs_site_of(int endpoint);

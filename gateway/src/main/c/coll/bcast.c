@@ -1,0 +1,32 @@
+/* Broadcast: the root sends each segment to the other sites' leaders, and every site spreads it
+ * down a tree. One crossing. Segments are packed bytes, since ranks may describe them differently.
+ */
+#include "coll/segments.h"
+#include "coll/tree.h"
+
+typedef struct {
+    gs_data bytes;
+    int root;
+} broadcast;
+
+static void build(gs_lane *lane, void *state) {
+    broadcast *call = state;
+    gs_broadcast(lane, call->root, gs_segment(call->bytes, GS_SEGMENT_BYTES, gs_lane_index(lane)));
+}
+
+int gs_plan_Bcast(void *buffer, int count, MPI_Datatype type, int root, gs_schedule *plan) {
+    gs_data data;
+    int error = gs_plan_root(plan, root);
+    if (error || (error = gs_plan_data(plan, buffer, count, type, &data))) return error;
+    broadcast *call = gs_plan_alloc(plan, 1, sizeof *call);
+    *call = (broadcast){gs_raw(buffer, gs_bytes(data), data.type->element), root};
+    if (!data.type->dense) {
+        call->bytes = gs_plan_buffer(plan, call->bytes.type, call->bytes.count);
+        if (gs_schedule_comm(plan)->rank == root)
+            gs_plan_copy(plan, data, call->bytes);
+        else
+            gs_plan_copy_last(plan, call->bytes, data);
+    }
+    gs_plan_lanes(plan, gs_segment_count(call->bytes.count, GS_SEGMENT_BYTES), build, call);
+    return MPI_SUCCESS;
+}

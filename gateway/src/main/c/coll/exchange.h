@@ -1,0 +1,19 @@
+/* The schedule behind gather, scatter and all-to-all, in which each block has one sender and one
+ * receiver. One crossing.
+ *
+ * Blocks for other sites go to the site's hub, which sends one bundle per link, and the hub there
+ * hands them out. A large block would only be delayed by that, so it goes directly, and the bundle
+ * just announces it. Blocks within a site always go directly. */
+#pragma once
+
+#include "coll/schedule.h"
+
+enum { GS_EVERYONE = -1 };
+
+typedef struct {
+    int sender, receiver; /* a rank, or GS_EVERYONE */
+    /* A sender's blocks and a receiver's: one per rank if the other side is everyone, else one. */
+    gs_data *outgoing, *incoming;
+} gs_exchange;
+
+void gs_plan_exchange(gs_schedule *plan, gs_exchange exchange);

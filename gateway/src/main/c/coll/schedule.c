@@ -1,0 +1,273 @@
+#include "coll/schedule.h"
+
+#include "base/errors.h"
+#include "data/op.h"
+#include "p2p/completion.h"
+#include "p2p/internal.h"
+#include "p2p/progress.h"
+
+/* With full segments that is 16 MiB in flight, which fills a long link and bounds the buffers. */
+enum { MAX_ACTIVE_LANES = 64 };
+
+typedef struct {
+    enum { SEND, RECEIVE, WAIT, COPY, REDUCE, CALL } kind;
+    gs_data data, target;
+    int rank;
+    int64_t lane; /* of the sender */
+    gs_blob *blob;
+    gs_lane_function *function;
+    void *state;
+} step;
+
+/* Growing arrays. */
+typedef struct {
+    step *items;
+    size_t count;
+} steps;
+
+typedef struct {
+    void **items;
+    size_t count;
+} pointers;
+
+struct gs_schedule {
+    gs_comm *comm;
+    gs_request *request;
+    uint32_t number;
+    MPI_Op op;
+    int error;
+    int64_t lanes, started, ended;
+    gs_lane_function *build;
+    void *state;
+    steps last_copies;
+    pointers memory, types;
+};
+
+struct gs_lane {
+    gs_schedule *plan;
+    int64_t index;
+    steps steps;
+    size_t next;
+    int pending;
+    pointers memory;
+};
+
+/* Doubles at each power of two, so no capacity need be kept. */
+static void *with_room(void *items, size_t count, size_t size) {
+    bool full = count == 0 || (count >= 8 && (count & (count - 1)) == 0);
+    return full ? gs_resize(items, GS_MAX(2 * count, 8), size) : items;
+}
+
+static void add_step(steps *list, step item) {
+    list->items = with_room(list->items, list->count, sizeof item);
+    list->items[list->count++] = item;
+}
+
+static void *add_pointer(pointers *list, void *item) {
+    list->items = with_room(list->items, list->count, sizeof item);
+    return list->items[list->count++] = item;
+}
+
+static void free_all(pointers list) {
+    for (size_t i = 0; i < list.count; i++) free(list.items[i]);
+    free(list.items);
+}
+
+static gs_data buffer_in(pointers *memory, gs_type *type, int64_t count) {
+    void *allocation;
+    gs_data data = gs_data_allocate(type, count, &allocation);
+    add_pointer(memory, allocation);
+    return data;
+}
+
+static void note(gs_schedule *plan, int error) {
+    if (!plan->error) plan->error = error;
+}
+
+static void destroy(gs_schedule *plan) {
+    for (size_t i = 0; i < plan->types.count; i++) gs_type_release(plan->types.items[i]);
+    if (plan->op != MPI_OP_NULL) gs_op_release(plan->op);
+    free(plan->types.items);
+    free(plan->last_copies.items);
+    free_all(plan->memory);
+    free(plan);
+}
+
+static void step_done(gs_request *request);
+
+static void start_transfer(gs_lane *lane, step transfer) {
+    gs_schedule *plan = lane->plan;
+    gs_request *request = gs_request_new(transfer.data, NULL);
+    request->envelope = (gs_envelope){
+        .context = gs_comm_internal_context(plan->comm),
+        .tag = (int64_t)(plan->number & 0x3FFFFFFF) << 32 | (transfer.lane & 0xFFFFFFFF),
+        .source = transfer.kind == SEND ? plan->comm->rank : transfer.rank,
+        .failed = transfer.kind == SEND && plan->error};
+    request->blob = transfer.blob;
+    gs_request_detach(request, step_done, lane);
+    lane->pending++;
+    if (transfer.kind == SEND)
+        gs_internal_send(request, plan->comm->members[transfer.rank].endpoint);
+    else
+        gs_internal_receive(request);
+}
+
+/* Runs as far as it can, and frees the lane if that is the end. */
+static void advance(gs_lane *lane) {
+    gs_schedule *plan = lane->plan;
+    for (; lane->next < lane->steps.count; lane->next++) {
+        step now = lane->steps.items[lane->next];
+        if (now.kind == SEND || now.kind == RECEIVE)
+            start_transfer(lane, now);
+        else if (lane->pending > 0)
+            return;
+        if (now.kind == COPY) note(plan, gs_copy(now.data, now.target));
+        if (now.kind == REDUCE && !plan->error) gs_op_apply(plan->op, now.data, now.target);
+        if (now.kind == CALL) now.function(lane, now.state);
+    }
+    if (lane->pending > 0) return;
+    plan->ended++;
+    free(lane->steps.items);
+    free_all(lane->memory);
+    free(lane);
+}
+
+/* Lanes start in the same order everywhere, so the oldest open one always runs at all ranks. */
+static void start_lanes(gs_schedule *plan) {
+    while (plan->started < plan->lanes && plan->started - plan->ended < MAX_ACTIVE_LANES) {
+        gs_lane *lane = gs_alloc(sizeof *lane);
+        *lane = (gs_lane){.plan = plan, .index = plan->started++};
+        plan->build(lane, plan->state);
+        advance(lane);
+    }
+    if (plan->ended < plan->lanes) return;
+    for (size_t i = 0; i < plan->last_copies.count; i++)
+        gs_plan_copy(plan, plan->last_copies.items[i].data, plan->last_copies.items[i].target);
+    plan->request->error = plan->error;
+    gs_request_complete(plan->request);
+    destroy(plan);
+}
+
+static void step_done(gs_request *request) {
+    gs_lane *lane = request->owner;
+    gs_schedule *plan = lane->plan;
+    if (request->blob) add_pointer(&lane->memory, request->blob->bytes);
+    note(plan, request->error ? request->error : request->envelope.failed ? MPI_ERR_OTHER : 0);
+    if (--lane->pending > 0) return;
+    advance(lane);
+    start_lanes(plan);
+}
+
+gs_schedule *gs_schedule_new(gs_comm *comm) {
+    gs_schedule *plan = gs_alloc(sizeof *plan);
+    *plan = (gs_schedule){.comm = comm, .op = MPI_OP_NULL, .number = comm->operations++};
+    return plan;
+}
+
+static gs_request *launch(gs_schedule *plan) {
+    gs_request *request = plan->request = gs_request_new(gs_raw(NULL, 0, GS_UNKNOWN), plan->comm);
+    gs_request_expect(request);
+    start_lanes(plan);
+    return request;
+}
+
+int gs_schedule_run(gs_schedule *plan, int error) {
+    if (error) return destroy(plan), error;
+    gs_request *request = launch(plan);
+    gs_request_await(request);
+    return gs_request_finish(request, MPI_STATUS_IGNORE);
+}
+
+int gs_schedule_start(gs_schedule *plan, int error, MPI_Request *started) {
+    if (error) return destroy(plan), error;
+    *started = gs_request_publish(launch(plan));
+    gs_progress();
+    return MPI_SUCCESS;
+}
+
+gs_comm *gs_schedule_comm(const gs_schedule *plan) { return plan->comm; }
+
+void *gs_plan_alloc(gs_schedule *plan, size_t count, size_t size) {
+    return add_pointer(&plan->memory, gs_zeroed(count, size));
+}
+
+gs_data gs_plan_buffer(gs_schedule *plan, gs_type *type, int64_t count) {
+    return buffer_in(&plan->memory, type, count);
+}
+
+int gs_plan_data(gs_schedule *plan, const void *base, int count, MPI_Datatype type, gs_data *data) {
+    int error = gs_data_describe(plan->comm->handle, base, count, type, data);
+    if (!error && !data->type->predefined) gs_type_retain(add_pointer(&plan->types, data->type));
+    return error;
+}
+
+int gs_plan_op(gs_schedule *plan, MPI_Op op, gs_data data) {
+    int error = gs_raise_code(plan->comm->handle, gs_op_check(op, data.type->handle));
+    if (!error) gs_op_retain(plan->op = op);
+    return error;
+}
+
+int gs_plan_root(gs_schedule *plan, int root) {
+    return gs_comm_has(plan->comm, root) ? MPI_SUCCESS
+                                         : gs_comm_bad_rank(plan->comm, MPI_ERR_ROOT, root);
+}
+
+void gs_plan_copy(gs_schedule *plan, gs_data from, gs_data to) { note(plan, gs_copy(from, to)); }
+
+void gs_plan_copy_last(gs_schedule *plan, gs_data from, gs_data to) {
+    add_step(&plan->last_copies, (step){.kind = COPY, .data = from, .target = to});
+}
+
+void gs_plan_lanes(gs_schedule *plan, int64_t count, gs_lane_function *build, void *state) {
+    plan->lanes = count;
+    plan->build = build;
+    plan->state = state;
+}
+
+const gs_comm *gs_lane_comm(const gs_lane *lane) { return lane->plan->comm; }
+
+int64_t gs_lane_index(const gs_lane *lane) { return lane->index; }
+
+void *gs_lane_alloc(gs_lane *lane, size_t count, size_t size) {
+    return add_pointer(&lane->memory, gs_zeroed(count, size));
+}
+
+gs_data gs_lane_buffer(gs_lane *lane, gs_data like) {
+    return buffer_in(&lane->memory, like.type, like.count);
+}
+
+void gs_lane_send(gs_lane *lane, gs_data data, int rank) {
+    add_step(&lane->steps, (step){.kind = SEND, .data = data, .rank = rank, .lane = lane->index});
+}
+
+void gs_lane_receive(gs_lane *lane, gs_data data, int rank) {
+    gs_lane_receive_from_lane(lane, data, rank, lane->index);
+}
+
+void gs_lane_receive_from_lane(gs_lane *lane, gs_data data, int rank, int64_t index) {
+    add_step(&lane->steps, (step){.kind = RECEIVE, .data = data, .rank = rank, .lane = index});
+}
+
+void gs_lane_receive_blob(gs_lane *lane, gs_blob *blob, int rank) {
+    gs_lane_receive(lane, gs_raw(NULL, 0, GS_UNKNOWN), rank);
+    lane->steps.items[lane->steps.count - 1].blob = blob;
+}
+
+void gs_lane_wait(gs_lane *lane) { add_step(&lane->steps, (step){.kind = WAIT}); }
+
+void gs_lane_copy(gs_lane *lane, gs_data from, gs_data to) {
+    add_step(&lane->steps, (step){.kind = COPY, .data = from, .target = to});
+}
+
+void gs_lane_reduce(gs_lane *lane, gs_data left, gs_data right) {
+    if (gs_bytes(right) == 0)
+        gs_lane_wait(lane);
+    else
+        add_step(&lane->steps, (step){.kind = REDUCE, .data = left, .target = right});
+}
+
+void gs_lane_call(gs_lane *lane, gs_lane_function *function, void *state) {
+    add_step(&lane->steps, (step){.kind = CALL, .function = function, .state = state});
+}
+
+void gs_lane_fail(gs_lane *lane, int error) { note(lane->plan, error); }

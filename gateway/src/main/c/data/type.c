@@ -1,0 +1,160 @@
+#include "data/type.h"
+
+#include "api/handwritten.h"
+#include "base/fail.h"
+#include "base/lock.h"
+#include "base/map.h"
+
+/* Deeper types are packed, which is always right. */
+enum { MAX_NESTING = 32 };
+
+static gs_map types;
+
+typedef struct {
+    int combiner, integer_count, address_count, type_count;
+    bool has_large_counts;
+} recipe;
+
+static recipe recipe_of(MPI_Datatype type) {
+    recipe made = {0};
+#if MPI_VERSION >= 4
+    MPI_Count integers, addresses, large_counts, inner;
+    GS_MUST(native.Type_get_envelope_c(type, &integers, &addresses, &large_counts, &inner,
+                                       &made.combiner));
+    made.has_large_counts = large_counts > 0;
+    if (made.has_large_counts) return made;
+#endif
+    GS_MUST(native.Type_get_envelope(type, &made.integer_count, &made.address_count,
+                                     &made.type_count, &made.combiner));
+    return made;
+}
+
+static bool is_predefined(recipe made) {
+    return made.combiner == MPI_COMBINER_NAMED || made.combiner == MPI_COMBINER_F90_REAL ||
+           made.combiner == MPI_COMBINER_F90_COMPLEX || made.combiner == MPI_COMBINER_F90_INTEGER;
+}
+
+static bool is_among(MPI_Datatype type, const MPI_Datatype *list) {
+    while (*list != MPI_DATATYPE_NULL && *list != type) list++;
+    return *list != MPI_DATATYPE_NULL;
+}
+
+static gs_element element_of(MPI_Datatype type, int64_t size) {
+    const MPI_Datatype reals[] = {MPI_DOUBLE,       MPI_FLOAT, MPI_DOUBLE_PRECISION, MPI_REAL,
+#ifdef MPI_REAL8
+                                  MPI_REAL8,        MPI_REAL4,
+#endif
+                                  MPI_DATATYPE_NULL};
+    const MPI_Datatype complexes[] = {MPI_C_DOUBLE_COMPLEX, MPI_C_FLOAT_COMPLEX, MPI_DOUBLE_COMPLEX,
+                                      MPI_COMPLEX, MPI_DATATYPE_NULL};
+    const MPI_Datatype integers[] = {MPI_INT,           MPI_UNSIGNED,       MPI_LONG,
+                                     MPI_UNSIGNED_LONG, MPI_LONG_LONG,      MPI_UNSIGNED_LONG_LONG,
+                                     MPI_SHORT,         MPI_UNSIGNED_SHORT, MPI_SIGNED_CHAR,
+                                     MPI_UNSIGNED_CHAR, MPI_INT8_T,         MPI_UINT8_T,
+                                     MPI_INT16_T,       MPI_UINT16_T,       MPI_INT32_T,
+                                     MPI_UINT32_T,      MPI_INT64_T,        MPI_UINT64_T,
+                                     MPI_AINT,          MPI_OFFSET,         MPI_COUNT,
+                                     MPI_INTEGER,
+#ifdef MPI_INTEGER8
+                                     MPI_INTEGER8,      MPI_INTEGER4,
+#endif
+                                     MPI_DATATYPE_NULL};
+    if (is_among(type, complexes)) size /= 2;
+    if (is_among(type, complexes) || is_among(type, reals))
+        return size == 8 ? GS_DOUBLE : size == 4 ? GS_FLOAT : GS_UNKNOWN;
+    if (!is_among(type, integers)) return GS_UNKNOWN;
+    return size == 8 ? GS_INT64 : size == 4 ? GS_INT32 : size == 2 ? GS_INT16 : GS_INT8;
+}
+
+static gs_type inspect(MPI_Datatype handle, int depth);
+
+/* Having no gaps is not enough to be dense: the parts must also come in the order of memory. */
+static void inspect_parts(gs_type *type, recipe made, int depth) {
+    int *integers = gs_zeroed((size_t)made.integer_count, sizeof *integers);
+    MPI_Aint *addresses = gs_zeroed((size_t)made.address_count, sizeof *addresses);
+    MPI_Datatype *parts = gs_zeroed((size_t)made.type_count, sizeof *parts);
+    GS_MUST(native.Type_get_contents(type->handle, made.integer_count, made.address_count,
+                                     made.type_count, integers, addresses, parts));
+    bool is_struct = made.combiner == MPI_COMBINER_STRUCT;
+    type->dense &= is_struct || made.combiner == MPI_COMBINER_DUP ||
+                   made.combiner == MPI_COMBINER_CONTIGUOUS ||
+                   made.combiner == MPI_COMBINER_RESIZED || made.combiner == MPI_COMBINER_VECTOR ||
+                   made.combiner == MPI_COMBINER_SUBARRAY;
+    int64_t offset = 0;
+    for (int i = 0; i < made.type_count; i++) {
+        gs_type part = inspect(parts[i], depth + 1);
+        type->element = i == 0 || part.element == type->element ? part.element : GS_UNKNOWN;
+        type->dense &= part.dense && (!is_struct || addresses[i] == offset);
+        type->has_long_double |= part.has_long_double;
+        if (is_struct) offset += integers[1 + i] * part.size;
+        if (!part.predefined) native.Type_free(&parts[i]);
+    }
+    free(integers);
+    free(addresses);
+    free(parts);
+}
+
+static gs_type inspect(MPI_Datatype handle, int depth) {
+    MPI_Count size, lb, extent, true_lb, true_extent;
+    GS_MUST(native.Type_size_x(handle, &size));
+    GS_MUST(native.Type_get_extent_x(handle, &lb, &extent));
+    GS_MUST(native.Type_get_true_extent_x(handle, &true_lb, &true_extent));
+    recipe made = recipe_of(handle);
+    gs_type type = {.handle = handle,
+                    .size = size,
+                    .extent = extent,
+                    .true_lb = true_lb,
+                    .true_extent = true_extent,
+                    .predefined = is_predefined(made)};
+    type.dense = true_lb == 0 && size == true_extent && size == extent;
+    type.has_long_double = handle == MPI_LONG_DOUBLE || handle == MPI_LONG_DOUBLE_INT ||
+                           handle == MPI_C_LONG_DOUBLE_COMPLEX ||
+                           handle == MPI_CXX_LONG_DOUBLE_COMPLEX;
+    if (type.predefined)
+        type.element = element_of(handle, size);
+    else if (made.has_large_counts || depth == MAX_NESTING)
+        type.dense = false;
+    else
+        inspect_parts(&type, made, depth);
+    return type;
+}
+
+gs_type *gs_type_of(MPI_Datatype handle) {
+    gs_type *type = gs_map_get(&types, GS_KEY(handle));
+    if (type) return type;
+    type = gs_alloc(sizeof *type);
+    *type = inspect(handle, 0);
+    gs_map_put(&types, GS_KEY(handle), type);
+    return type;
+}
+
+gs_type *gs_type_of_bytes(gs_element element) {
+    static gs_type bytes[GS_ELEMENT_KINDS];
+    if (!bytes[element].size)
+        bytes[element] = (gs_type){.handle = MPI_BYTE,
+                                   .size = 1,
+                                   .extent = 1,
+                                   .true_extent = 1,
+                                   .dense = true,
+                                   .predefined = true,
+                                   .element = element};
+    return &bytes[element];
+}
+
+void gs_type_release(gs_type *type) {
+    if (--type->users > 0 || !type->postponed_frees) return;
+    gs_map_remove(&types, GS_KEY(type->handle));
+    while (type->postponed_frees--) native.Type_free(&(MPI_Datatype){type->handle});
+    free(type);
+}
+
+int gs_Type_free(MPI_Datatype *handle) {
+    gs_type *type = handle ? gs_map_get(&types, GS_KEY(*handle)) : NULL;
+    if (type && !type->predefined && type->users > 0) {
+        type->postponed_frees++;
+        *handle = MPI_DATATYPE_NULL;
+        return MPI_SUCCESS;
+    }
+    if (type && !type->predefined) free(gs_map_remove(&types, GS_KEY(*handle)));
+    return native.Type_free(handle);
+}

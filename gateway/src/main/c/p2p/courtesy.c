@@ -1,0 +1,49 @@
+#include "p2p/courtesy.h"
+
+#include <dlfcn.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+#include "base/lock.h"
+#include "base/site_mpi.h"
+
+static atomic_int callers;
+
+#ifdef OPEN_MPI
+
+/* Returns the setting before. */
+static bool set_yielding(bool on) {
+    static _Atomic(void *) setter;
+    if (!setter) setter = dlsym(RTLD_DEFAULT, "opal_progress_set_yield_when_idle");
+    return setter && ((bool (*)(bool))(void *)setter)(on);
+}
+
+#else
+
+static bool set_yielding(bool on) { return on; }
+
+/* MPICH has no such setting, but when it is built on UCX every idle round passes through here. */
+__attribute__((visibility("default"))) unsigned ucp_worker_progress(void *worker) {
+    enum { IDLE_ROUNDS_PER_YIELD = 32 };
+    static _Atomic(void *) real;
+    static GS_THREAD_LOCAL unsigned idle_rounds;
+    if (!real) real = dlsym(RTLD_NEXT, "ucp_worker_progress");
+    if (!real) real = dlsym(dlopen("libucp.so.0", RTLD_LAZY | RTLD_NOLOAD), "ucp_worker_progress");
+    unsigned events = ((unsigned (*)(void *))(void *)real)(worker);
+    bool polled_by_us = gs_function && !callers;
+    if (!events && !polled_by_us && ++idle_rounds % IDLE_ROUNDS_PER_YIELD == 0) sched_yield();
+    return events;
+}
+
+#endif
+
+static atomic_bool was_yielding;
+
+void gs_courtesy_begin(void) {
+    if (callers++ == 0) was_yielding = set_yielding(true);
+}
+
+int gs_courtesy_end(int result) {
+    if (--callers == 0) set_yielding(was_yielding);
+    return result;
+}

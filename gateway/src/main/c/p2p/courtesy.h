@@ -1,0 +1,8 @@
+/* Making the site's MPI give up the core inside calls that this library cannot poll. Left alone,
+ * oversubscribed ranks spin through whole time slices there. */
+#pragma once
+
+void gs_courtesy_begin(void);
+
+/* Passes the result on. */
+int gs_courtesy_end(int result);

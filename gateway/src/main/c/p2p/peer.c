@@ -1,0 +1,58 @@
+#include "p2p/peer.h"
+
+#include "base/fail.h"
+#include "base/grid.h"
+#include "base/map.h"
+
+enum { MAX_ALLOWANCE = 32 << 20 };
+
+/* Only those that this rank has talked to. */
+static gs_map peers;
+
+gs_peer *gs_peer_of(int endpoint) {
+    gs_peer *peer = gs_map_get(&peers, GS_KEY(endpoint));
+    if (peer) return peer;
+    int64_t theirs = gs_grid.sites[gs_site_of(endpoint)].allowance;
+    peer = gs_alloc(sizeof *peer);
+    *peer = (gs_peer){.endpoint = endpoint,
+                      .credit = theirs,
+                      .window = theirs,
+                      .most_credit = theirs,
+                      .allowance = gs_grid.here.allowance};
+    gs_map_put(&peers, GS_KEY(endpoint), peer);
+    return peer;
+}
+
+static void settle(gs_peer *peer, int64_t granted) {
+    gs_credit_body body = {(uint32_t)(peer->credit_owed + granted),
+                           (uint32_t)(peer->window_owed + granted)};
+    peer->credit_owed = peer->window_owed = 0;
+    gs_link_send(gs_peer_frame(peer, GS_CREDIT, 0), &body, sizeof body, NULL, 0);
+}
+
+void gs_peer_repay(gs_peer *peer, int64_t credit, int64_t window) {
+    peer->credit_owed += credit;
+    peer->window_owed += window;
+    if (GS_MAX(peer->credit_owed, peer->window_owed) >= peer->allowance / 8) settle(peer, 0);
+}
+
+void gs_peer_ran_dry(gs_peer *peer, int64_t bytes) {
+    int64_t wanted = GS_MIN(GS_MAX(2 * peer->allowance, bytes + bytes / 4), MAX_ALLOWANCE);
+    /* Half of what is left, so that the first to ask does not get it all. */
+    int64_t granted = GS_MIN(wanted - peer->allowance, gs_grid.spare_credit / 2);
+    if (granted < peer->allowance / 4) return;
+    gs_grid.spare_credit -= granted;
+    peer->allowance += granted;
+    settle(peer, granted);
+}
+
+size_t gs_peer_read_body(const gs_frame *frame, void *body, size_t bytes) {
+    if (frame->length < bytes) gs_peer_broke_protocol(frame);
+    gs_link_read(body, bytes);
+    return frame->length - bytes;
+}
+
+_Noreturn void gs_peer_broke_protocol(const gs_frame *frame) {
+    gs_die(1, "rank %u sent a malformed frame (channel %d, type %d, %u bytes)", frame->source,
+           frame->channel, frame->type, frame->length);
+}

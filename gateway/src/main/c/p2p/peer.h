@@ -1,0 +1,45 @@
+/* A rank at another site, and the flow control with it that docs/rank-protocol.md describes. */
+#pragma once
+
+#include "base/list.h"
+#include "link/link.h"
+
+enum { GS_ENVELOPE_COST = 64, GS_INLINE_BYTES = 16 * 1024 };
+
+typedef struct gs_peer {
+    int endpoint;
+
+    /* Sending to it. */
+    int64_t credit, window;
+    int64_t most_credit; /* the allowance that it has given us, as far as we can tell */
+    uint32_t next_id;
+    gs_list unannounced, pulled; /* sends that wait for the window */
+
+    /* Receiving from it. */
+    int64_t allowance, credit_owed, window_owed;
+} gs_peer;
+
+gs_peer *gs_peer_of(int endpoint);
+
+/* Names one message among all that are in flight in one direction. */
+static inline uint64_t gs_peer_key(const gs_peer *peer, uint32_t id) {
+    return (uint64_t)peer->endpoint << 32 | id;
+}
+
+static inline gs_frame gs_peer_frame(const gs_peer *peer, uint8_t type, uint8_t flags) {
+    return (gs_frame){.channel = GS_CHANNEL_MESSAGES,
+                      .type = type,
+                      .flags = flags,
+                      .destination = (uint32_t)peer->endpoint};
+}
+
+/* Returns bytes to the peer's accounts, in batches. */
+void gs_peer_repay(gs_peer *peer, int64_t credit, int64_t window);
+
+/* The peer lacked credit for a message of this size; raises its allowance if there is any spare. */
+void gs_peer_ran_dry(gs_peer *peer, int64_t bytes);
+
+/* Reads the fixed start of a frame's body, and returns the number of bytes that follow. */
+size_t gs_peer_read_body(const gs_frame *frame, void *body, size_t bytes);
+
+_Noreturn void gs_peer_broke_protocol(const gs_frame *frame);

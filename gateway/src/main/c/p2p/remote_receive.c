@@ -1,0 +1,111 @@
+/* The receiver's side of a message from another site. */
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/map.h"
+#include "p2p/match.h"
+#include "p2p/remote.h"
+
+typedef struct {
+    gs_message message;
+    gs_peer *peer;
+    uint32_t id;
+    bool credited, confirm;
+    int64_t eager, arrived;
+
+    /* Until it is claimed, by a receive or a cancellation, `sink` is a buffer of its own. */
+    bool claimed;
+    gs_request *receive;
+    char *sink;
+    int64_t capacity;
+} remote_message;
+
+/* Messages that a later frame may name. */
+static gs_map open_messages;
+
+static void close_if_whole(remote_message *arrival) {
+    if (!arrival->claimed || arrival->arrived < GS_MAX(arrival->eager, arrival->capacity)) return;
+    gs_map_remove(&open_messages, gs_peer_key(arrival->peer, arrival->id));
+    if (arrival->receive) gs_receive_close(arrival->receive);
+    free(arrival);
+}
+
+static void claim(remote_message *arrival, gs_request *receive, char *sink, int64_t capacity) {
+    int64_t early = GS_MIN(arrival->arrived, capacity);
+    if (early > 0) memcpy(sink, arrival->sink, (size_t)early);
+    free(arrival->sink);
+    arrival->claimed = true;
+    arrival->receive = receive;
+    arrival->sink = sink;
+    arrival->capacity = capacity;
+    if (arrival->credited) gs_peer_repay(arrival->peer, GS_ENVELOPE_COST + arrival->arrived, 0);
+    close_if_whole(arrival);
+}
+
+static void deliver(gs_message *message, gs_request *receive) {
+    remote_message *arrival = (remote_message *)message;
+    char *sink = gs_receive_open(receive, message);
+    if (arrival->confirm) {
+        gs_position_body body = {.id = arrival->id, .bytes = (uint64_t)receive->bytes};
+        gs_link_send(gs_peer_frame(arrival->peer, GS_MATCHED, 0), &body, sizeof body, NULL, 0);
+    }
+    claim(arrival, receive, sink, receive->bytes);
+}
+
+static void read_payload(remote_message *arrival, int64_t bytes, bool credited) {
+    int64_t kept = GS_MIN(bytes, GS_MAX(arrival->capacity - arrival->arrived, 0));
+    if (kept > 0) gs_link_read(arrival->sink + arrival->arrived, (size_t)kept);
+    gs_link_read(NULL, (size_t)(bytes - kept));
+    arrival->arrived += bytes;
+    gs_peer_repay(arrival->peer, credited && arrival->claimed ? bytes : 0, credited ? 0 : bytes);
+    close_if_whole(arrival);
+}
+
+void gs_remote_on_envelope(gs_peer *peer, const gs_frame *frame) {
+    gs_envelope_body body;
+    size_t inlined = gs_peer_read_body(frame, &body, sizeof body);
+    if (body.total > INT64_MAX || body.eager > body.total || body.eager > peer->allowance ||
+        inlined != (body.eager <= GS_INLINE_BYTES ? body.eager : 0))
+        gs_peer_broke_protocol(frame);
+    remote_message *arrival = gs_alloc(sizeof *arrival);
+    gs_envelope envelope = {body.context, body.tag, body.source, frame->flags & GS_FAILED};
+    *arrival = (remote_message){
+        .message = {.envelope = envelope, .bytes = (int64_t)body.total, .deliver = deliver},
+        .peer = peer,
+        .id = body.id,
+        .eager = body.eager,
+        .credited = frame->flags & GS_CREDITED,
+        .confirm = frame->flags & GS_CONFIRM};
+    if (arrival->confirm || inlined < body.total)
+        gs_map_put(&open_messages, gs_peer_key(peer, body.id), arrival);
+    if (!arrival->credited) gs_peer_repay(peer, 0, GS_ENVELOPE_COST);
+    if (!arrival->credited || body.eager < body.total) gs_peer_ran_dry(peer, (int64_t)body.total);
+
+    /* A match frees the message only if no eager bytes are to come. */
+    if (!gs_match_arrival(&arrival->message) && body.eager > 0) {
+        arrival->sink = gs_alloc(body.eager);
+        arrival->capacity = body.eager;
+    }
+    if (inlined > 0) read_payload(arrival, (int64_t)inlined, true);
+}
+
+void gs_remote_on_data(gs_peer *peer, const gs_frame *frame) {
+    gs_position_body body;
+    int64_t bytes = (int64_t)gs_peer_read_body(frame, &body, sizeof body);
+    remote_message *arrival = gs_map_get(&open_messages, gs_peer_key(peer, body.id));
+    if (!arrival || body.bytes != (uint64_t)arrival->arrived ||
+        arrival->arrived + bytes > GS_MAX(arrival->eager, arrival->capacity))
+        gs_peer_broke_protocol(frame);
+    read_payload(arrival, bytes, frame->flags & GS_CREDITED);
+}
+
+/* A message that is already matched needs no answer: MATCHED tells the sender that it was late. */
+void gs_remote_on_cancel(gs_peer *peer, const gs_frame *frame) {
+    uint32_t id;
+    if (gs_peer_read_body(frame, &id, sizeof id)) gs_peer_broke_protocol(frame);
+    remote_message *arrival = gs_map_get(&open_messages, gs_peer_key(peer, id));
+    if (!arrival || !arrival->message.waiting_in) return;
+    gs_match_take(&arrival->message);
+    gs_link_send(gs_peer_frame(peer, GS_CANCELLED, 0), &id, sizeof id, NULL, 0);
+    claim(arrival, NULL, NULL, 0);
+}
