@@ -21,6 +21,7 @@
     <module>core</module>
     <module>gateway</module>
     <module>agents</module>
+    <module>tests</module>
   </modules>
 
   <properties>

@@ -133,6 +133,9 @@ int main(int argc, char **argv) {
         chatter(number);
     } else if (is(action, "smooth") || is(action, "noise")) {
         transfer(is(action, "noise"));
+    } else if (is(action, "describe-and-send")) {
+        describe(argc, argv);
+        transfer(1);
     } else if (is(action, "linger")) {
         linger();
     } else if (is(action, "stubborn")) {

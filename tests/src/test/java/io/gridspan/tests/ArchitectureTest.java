@@ -1,0 +1,108 @@
+package io.gridspan.tests;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import io.gridspan.tests.support.Checkout;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Which module may use which, and what stands at the top of the repository. */
+final class ArchitectureTest {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("io.gridspan");
+
+  @Test
+  void coreIsPlainJava() {
+    classes()
+        .that()
+        .resideInAPackage("io.gridspan.core..")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("io.gridspan.core..", "java..", "javax..", "org.jspecify..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void gatewayKnowsNeitherAgentsNorPortal() {
+    forbid("gateway", "io.gridspan.agents..", "io.gridspan.portal..", "picocli..");
+  }
+
+  @Test
+  void agentsDoNotKnowThePortal() {
+    forbid("agents", "io.gridspan.portal..");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gateway", "agents"})
+  void springStaysOut(String module) {
+    forbid(module, "org.springframework..");
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("io.gridspan.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  /** The rules above go by package, so they hold only if a module keeps to its own. */
+  @ParameterizedTest
+  @ValueSource(strings = {"core", "gateway", "agents"})
+  void moduleKeepsToItsPackageAndDescribesEachPart(String module) throws IOException {
+    Path sources = Checkout.ROOT.resolve(module + "/src/main/java");
+    try (Stream<Path> files = Files.walk(sources)) {
+      assertThat(files.filter(Files::isRegularFile))
+          .isNotEmpty()
+          .allSatisfy(
+              file -> {
+                assertThat(file).startsWith(sources.resolve("io/gridspan/" + module));
+                assertThat(file.resolveSibling("package-info.java")).exists();
+              });
+    }
+  }
+
+  @Test
+  void topLevelHoldsOnlyWhatBelongsThere() throws IOException {
+    List<String> allowed =
+        List.of(
+            "core",
+            "gateway",
+            "agents",
+            "portal",
+            "tests",
+            "docker",
+            "docs",
+            "pom.xml",
+            "README.md",
+            "LICENSE",
+            "gridspan",
+            "target");
+    try (Stream<Path> entries = Files.list(Checkout.ROOT)) {
+      assertThat(entries.map(entry -> entry.getFileName().toString()))
+          .filteredOn(name -> !name.startsWith("."))
+          .isSubsetOf(allowed);
+    }
+  }
+
+  private static void forbid(String module, String... packages) {
+    noClasses()
+        .that()
+        .resideInAPackage("io.gridspan." + module + "..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(packages)
+        .check(PRODUCT);
+  }
+}

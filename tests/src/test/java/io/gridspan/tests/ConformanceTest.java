@@ -1,0 +1,59 @@
+package io.gridspan.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.gridspan.tests.support.Command;
+import io.gridspan.tests.support.Job;
+import io.gridspan.tests.support.Link;
+import io.gridspan.tests.support.Programs;
+import io.gridspan.tests.support.Sanitizer;
+import io.gridspan.tests.support.Workspace;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs the conformance programs with Open MPI at one site and MPICH at the other. */
+final class ConformanceTest {
+  private static final boolean SANITIZE = Boolean.getBoolean("gridspan.asan");
+
+  @RegisterExtension final Workspace here = new Workspace();
+
+  @ParameterizedTest(name = "{0}")
+  @ValueSource(
+      strings = {
+        "progress", "matching", "flow", "contexts", "reductions", "constants", "lifetimes",
+        "errors", "cancel", "buffered", "datatypes", "requests", "groups", "communicators",
+        "attributes", "topology", "threads", "refused"
+      })
+  void twoSites(String program) throws IOException {
+    pass("a:2:openmpi b:3:mpich", program);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @ValueSource(strings = {"matching", "reductions", "groups", "communicators", "topology"})
+  void threeSites(String program) throws IOException {
+    pass("a:3:mpich b:1:mpich c:2:openmpi", program);
+  }
+
+  @Test
+  void messagesOverTwoGibibytes() {
+    here.job("a:1:openmpi b:1:mpich").running(Programs.c("huge")).pass();
+    assertThat(Link.between("a", "b", here.read("stats.json")).payloadBytes())
+        .isGreaterThan(2 * (2L << 30));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @ValueSource(strings = {"mpif_h", "use_mpi", "use_mpi_f08"})
+  void fortran(String binding) {
+    here.job("a:2:openmpi b:3:mpich").running(Programs.fortran(binding)).pass();
+  }
+
+  private void pass(String sites, String name) throws IOException {
+    Job job =
+        here.job(sites).running(SANITIZE ? Programs.sanitized(name) : Programs.c(name), "{site}");
+    Command command = job.whole().env("CONFORMANCE_VERBOSE", 1);
+    job.passed(SANITIZE ? Sanitizer.run(here, command) : command.run());
+  }
+}

@@ -1,0 +1,75 @@
+package io.gridspan.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.gridspan.tests.support.Command;
+import io.gridspan.tests.support.Job;
+import io.gridspan.tests.support.Mpi;
+import io.gridspan.tests.support.Programs;
+import io.gridspan.tests.support.Result;
+import io.gridspan.tests.support.Sanitizer;
+import io.gridspan.tests.support.Workspace;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Random messages and collectives give the same digests across sites as under a plain mpiexec. */
+final class RandomTest {
+  private static final int STEPS = 500;
+  private static final List<String> LAYOUTS =
+      List.of(
+          "a:3:openmpi b:2:mpich",
+          "a:1:mpich b:3:openmpi c:2:mpich",
+          "a:1:openmpi b:4:mpich",
+          "a:2:openmpi b:1:openmpi c:1:mpich");
+
+  @RegisterExtension final Workspace here = new Workspace();
+
+  static Stream<Arguments> seeds() {
+    return IntStream.range(0, Integer.getInteger("gridspan.seeds", LAYOUTS.size()))
+        .mapToObj(i -> Arguments.of(i + 1, LAYOUTS.get(i % LAYOUTS.size())));
+  }
+
+  @ParameterizedTest(name = "seed {0} on {1}")
+  @MethodSource("seeds")
+  void matchesPlainMpi(int seed, String sites) throws IOException {
+    compare(seed, sites, Boolean.getBoolean("gridspan.asan"));
+  }
+
+  @ParameterizedTest(name = "seed {0} on {1}")
+  @CsvSource({"101, a:2:mpich b:3:openmpi", "102, a:2:openmpi b:1:mpich c:3:mpich"})
+  void isCleanUnderAddressSanitizer(int seed, String sites) throws IOException {
+    compare(seed, sites, true);
+  }
+
+  private void compare(int seed, String sites, boolean sanitize) throws IOException {
+    String program = sanitize ? Programs.sanitized("random") : Programs.c("random");
+    Job job = here.job(sites).running(program, seed, STEPS);
+    Command command = withSoundCollectives(job.whole());
+    Result across = job.passed(sanitize ? Sanitizer.run(here, command) : command.run());
+    assertThat(digests(across)).hasSize(job.ranks()).isEqualTo(digests(plain(job.ranks(), seed)));
+  }
+
+  private Result plain(int ranks, int seed) {
+    Command mpiexec =
+        here.command(Mpi.OPENMPI.tool("mpiexec"), "--allow-run-as-root", "--oversubscribe")
+            .add("--bind-to", "none", "--mca", "mpi_yield_when_idle", 1, "-n", ranks)
+            .add(Programs.builtFor(Mpi.OPENMPI, Programs.c("random")), seed, STEPS);
+    return withSoundCollectives(mpiexec).run().passedOn(ranks);
+  }
+
+  /** Open MPI's tuned collectives hang when the ranks describe the same data by different types. */
+  private static Command withSoundCollectives(Command command) {
+    return command.env("OMPI_MCA_coll", "basic,libnbc,self");
+  }
+
+  private static List<String> digests(Result result) {
+    return result.out().lines().filter(line -> line.startsWith("digest")).toList();
+  }
+}

@@ -1,0 +1,61 @@
+package io.gridspan.tests.support;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Compiles a test program for both MPIs, once a run, and gives its path with {mpi} in it. */
+public final class Programs {
+  private static final Path FOLDER = Checkout.TARGET.resolve("programs");
+  private static final String C_FLAGS =
+      "-std=c11 -D_GNU_SOURCE -g -O1 -Wall -Wextra -Werror -pthread -lm";
+  private static final Set<String> COMPILED = new HashSet<>();
+
+  private Programs() {}
+
+  public static String c(String name) {
+    return compile(name, "mpicc", "c/" + name + ".c", C_FLAGS);
+  }
+
+  public static String sanitized(String name) {
+    return compile(name + "-asan", "mpicc", "c/" + name + ".c", C_FLAGS + " " + Sanitizer.FLAGS);
+  }
+
+  /** Without an interface, as in mpif.h, each call's buffer has another type than the last. */
+  public static String fortran(String name) {
+    return compile(name, "mpifort", "fortran/" + name + ".F90", "-fallow-argument-mismatch");
+  }
+
+  public static String builtFor(Mpi mpi, String program) {
+    return program.replace("{mpi}", mpi.toString());
+  }
+
+  private static synchronized String compile(
+      String name, String tool, String source, String flags) {
+    String program = FOLDER.resolve(name + ".{mpi}").toString();
+    if (COMPILED.contains(name)) {
+      return program;
+    }
+    try {
+      Files.createDirectories(FOLDER);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    List<Running> compilers = new ArrayList<>();
+    for (Mpi mpi : Mpi.values()) {
+      Command command =
+          new Command(FOLDER, compilers::add, mpi.tool(tool), Checkout.SOURCES.resolve(source));
+      command.add((Object[]) flags.split(" ")).add("-o", builtFor(mpi, program));
+      mpi.prefix().ifPresent(prefix -> command.add("-Wl,-rpath," + prefix.resolve("lib")));
+      command.start();
+    }
+    compilers.forEach(compiler -> compiler.finish().succeeded());
+    COMPILED.add(name);
+    return program;
+  }
+}
