@@ -67,6 +67,11 @@ static inline bool gs_comm_is_local(const gs_comm *comm, int rank) {
     return &comm->sites[comm->members[rank].site] == comm->here;
 }
 
+/* Whether the site's MPI carries the program's messages with this rank. */
+static inline bool gs_comm_is_neighbour(const gs_comm *comm, int rank) {
+    return rank != comm->rank && gs_comm_is_local(comm, rank);
+}
+
 static inline uint64_t gs_comm_internal_context(const gs_comm *comm) { return comm->context + 1; }
 
 /* A context that no rank has proposed before or will again. */

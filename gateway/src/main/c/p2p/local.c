@@ -10,8 +10,13 @@ typedef struct {
     MPI_Message matched;
 } local_message;
 
+bool gs_local_may_match(const gs_comm *comm, gs_envelope pattern) {
+    return pattern.source == GS_ANY ? comm->here->size > 1
+                                    : gs_comm_is_neighbour(comm, pattern.source);
+}
+
 bool gs_local_is_direct(const gs_comm *comm, gs_envelope pattern) {
-    return pattern.source != GS_ANY && gs_comm_is_local(comm, pattern.source) &&
+    return pattern.source != GS_ANY && gs_comm_is_neighbour(comm, pattern.source) &&
            !comm->queues->held &&
            !(comm->queues->unexpected.first && gs_match_peek(comm->queues, pattern));
 }

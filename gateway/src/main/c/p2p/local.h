@@ -8,6 +8,9 @@
 
 #include "p2p/match.h"
 
+/* Whether the pattern could match a message that the site's MPI carries. */
+bool gs_local_may_match(const gs_comm *comm, gs_envelope pattern);
+
 /* Whether this receive can go to the site's MPI without passing a held receive or a message that
  * the arbiter already has. */
 bool gs_local_is_direct(const gs_comm *comm, gs_envelope pattern);

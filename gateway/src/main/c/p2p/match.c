@@ -2,7 +2,7 @@
 
 #include "base/fail.h"
 #include "base/map.h"
-#include "comm/comm.h"
+#include "p2p/local.h"
 
 gs_list gs_watched_queues;
 static gs_map by_context;
@@ -41,8 +41,7 @@ void gs_match_take(gs_message *message) {
 }
 
 static bool is_held(const gs_queues *queues, const gs_request *receive) {
-    int source = receive->envelope.source;
-    return queues->comm && (source == GS_ANY || gs_comm_is_local(queues->comm, source));
+    return queues->comm && gs_local_may_match(queues->comm, receive->envelope);
 }
 
 static void unpost(gs_request *receive) {

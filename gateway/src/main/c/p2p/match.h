@@ -1,5 +1,6 @@
 /* The one arbiter between receives and messages, whichever way a message came: through the gateway
- * (remote.h), the program's own communicator (local.h) or the shadow communicator (shadow.h). */
+ * (remote.h), the program's own communicator (local.h), the shadow communicator (shadow.h), or from
+ * the rank itself (self.h). */
 #pragma once
 
 #include "p2p/request.h"

@@ -13,6 +13,7 @@ enum { HANDLE_TAG = 1 };
 typedef struct {
     gs_message *message;
     gs_comm *comm;
+    MPI_Request stand_in;
 } probed;
 
 /* By handle. A handle is real: it stands for an empty message that this rank sent to itself. */
@@ -23,12 +24,10 @@ bool gs_probed_message(const MPI_Message *handle) {
 }
 
 static void take(gs_comm *comm, gs_message *message, MPI_Message *handle) {
-    MPI_Request send;
-    GS_MUST(native.Isend(NULL, 0, MPI_BYTE, 0, HANDLE_TAG, gs_grid.self, &send));
-    GS_MUST(native.Request_free(&send));
-    GS_MUST(native.Mprobe(0, HANDLE_TAG, gs_grid.self, handle, MPI_STATUS_IGNORE));
     probed *entry = gs_alloc(sizeof *entry);
-    *entry = (probed){message, comm};
+    *entry = (probed){.message = message, .comm = comm};
+    GS_MUST(native.Isend(NULL, 0, MPI_BYTE, 0, HANDLE_TAG, gs_grid.self, &entry->stand_in));
+    GS_MUST(native.Mprobe(0, HANDLE_TAG, gs_grid.self, handle, MPI_STATUS_IGNORE));
     gs_match_take(message);
     gs_comm_retain(comm);
     gs_map_put(&taken, GS_KEY(*handle), entry);
@@ -45,7 +44,7 @@ static int look(int source, int tag, MPI_Comm handle, int *flag, MPI_Message *ma
     int error = gs_check_pattern(comm, source, tag, &pattern);
     if (error) return error;
     gs_message *message = gs_match_peek(comm->queues, pattern);
-    if (!message && (source == MPI_ANY_SOURCE || gs_comm_is_local(comm, source)))
+    if (!message && gs_local_may_match(comm, pattern))
         while (!message && gs_local_collect(comm)) message = gs_match_peek(comm->queues, pattern);
     *flag = message != NULL;
     if (message) gs_status_set(status, message->envelope, message->bytes);
@@ -98,6 +97,7 @@ int gs_Imrecv(void *buffer, int count, MPI_Datatype type, MPI_Message *handle,
     if (error) return error;
     free(gs_map_remove(&taken, GS_KEY(*handle)));
     GS_MUST(native.Mrecv(NULL, 0, MPI_BYTE, handle, MPI_STATUS_IGNORE));
+    GS_MUST(native.Wait(&entry.stand_in, MPI_STATUS_IGNORE));
     gs_request *receive = gs_request_new(data, entry.comm);
     gs_comm_release(entry.comm);
     receive->is_receive = true;

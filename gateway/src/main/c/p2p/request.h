@@ -47,6 +47,7 @@ struct gs_request {
 
     void (*cancel)(gs_request *); /* NULL when it is too late */
     struct gs_queues *posted_in;
+    void *self_message;
     struct {
         struct gs_peer *peer;
         uint32_t id;

@@ -4,6 +4,7 @@
 #include "p2p/completion.h"
 #include "p2p/progress.h"
 #include "p2p/remote.h"
+#include "p2p/self.h"
 
 typedef struct {
     const void *buffer;
@@ -14,41 +15,45 @@ typedef struct {
     bool synchronous;
 } arguments;
 
-/* Sets *remote if the destination is at another site, and otherwise makes it a native rank. */
-static inline int route(MPI_Comm handle, int *destination, int tag, gs_comm **remote) {
+/* Makes the destination a native rank if the site's MPI can carry the message; else sets *spanning.
+ */
+static inline int route(MPI_Comm handle, int *destination, int tag, gs_comm **spanning) {
     gs_comm *comm = gs_comm_find(handle);
-    *remote = NULL;
+    *spanning = NULL;
     if (!comm || *destination == MPI_PROC_NULL) return MPI_SUCCESS;
     int error = gs_check_destination(comm, *destination, tag);
     if (error) return error;
-    if (gs_comm_is_local(comm, *destination))
+    if (gs_comm_is_neighbour(comm, *destination))
         *destination = comm->members[*destination].index;
     else
-        *remote = comm;
+        *spanning = comm;
     return MPI_SUCCESS;
 }
 
-static gs_request *send_remote(gs_comm *comm, gs_data data, int destination, int tag,
-                               bool synchronous) {
+static gs_request *send_own(gs_comm *comm, gs_data data, int destination, int tag,
+                            bool synchronous) {
     gs_request *send = gs_request_new(data, NULL);
     send->envelope = (gs_envelope){.context = comm->context, .tag = tag, .source = comm->rank};
     send->synchronous = synchronous;
-    gs_remote_send(send, comm->members[destination].endpoint);
+    if (destination == comm->rank)
+        gs_self_send(send);
+    else
+        gs_remote_send(send, comm->members[destination].endpoint);
     return send;
 }
 
 /* Starts either a native request or one of ours, and leaves *ours NULL in the first case. */
 static inline int start(arguments call, MPI_Request *started, gs_request **ours) {
-    gs_comm *remote;
+    gs_comm *spanning;
     *ours = NULL;
-    int error = route(call.handle, &call.destination, call.tag, &remote);
+    int error = route(call.handle, &call.destination, call.tag, &spanning);
     if (error) return error;
-    if (!remote)
+    if (!spanning)
         return (call.synchronous ? native.Issend : native.Isend)(
             call.buffer, call.count, call.type, call.destination, call.tag, call.handle, started);
     gs_data data;
     error = gs_data_describe(call.handle, call.buffer, call.count, call.type, &data);
-    if (!error) *ours = send_remote(remote, data, call.destination, call.tag, call.synchronous);
+    if (!error) *ours = send_own(spanning, data, call.destination, call.tag, call.synchronous);
     return error;
 }
 
@@ -71,12 +76,12 @@ static inline int blocking(arguments call) {
 
 int gs_isend_packed(const char *bytes, int64_t count, gs_element element, int destination, int tag,
                     MPI_Comm handle, MPI_Request *started) {
-    gs_comm *remote;
-    int error = route(handle, &destination, tag, &remote);
+    gs_comm *spanning;
+    int error = route(handle, &destination, tag, &spanning);
     if (error) return error;
-    if (remote) {
+    if (spanning) {
         gs_data data = gs_raw((char *)bytes, count, element);
-        *started = gs_request_publish(send_remote(remote, data, destination, tag, false));
+        *started = gs_request_publish(send_own(spanning, data, destination, tag, false));
         return MPI_SUCCESS;
     }
     gs_packed packed = gs_packed_of(count);
