@@ -40,6 +40,13 @@ final class LauncherProcess {
     return process.onExit().thenApply(Process::exitValue);
   }
 
+  /** What a launcher said before it exited by itself explains the failure, and stays. */
+  void hideComplaints() {
+    if (process.isAlive()) {
+      pumps.forEach(OutputPump::hideComplaints);
+    }
+  }
+
   /** A launcher that has not started all its ranks may never end by itself. */
   synchronized void onJobFailed(boolean willEndByItself) {
     if (failed) {
@@ -47,7 +54,7 @@ final class LauncherProcess {
     }
     deadlineNs = System.nanoTime() + (willEndByItself ? AFTER_FAILURE.toNanos() : 0);
     failed = true;
-    pumps.forEach(OutputPump::onJobFailed);
+    hideComplaints();
     descendants.addAll(process.descendants().toList());
   }
 

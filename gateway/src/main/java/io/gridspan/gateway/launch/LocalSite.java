@@ -134,6 +134,7 @@ final class LocalSite {
   /** Lets the ranks in. Their programs start only now. */
   void listenForRanks(Gateway own) throws LaunchException {
     own.stopping().thenAccept(this::stop);
+    own.complaintsExpected().thenRun(this::hideComplaints);
     try {
       own.listenForRanks(files.socket());
     } catch (IOException e) {
@@ -176,6 +177,12 @@ final class LocalSite {
       }
     } finally {
       files.delete();
+    }
+  }
+
+  private synchronized void hideComplaints() {
+    if (launcher != null) {
+      launcher.hideComplaints();
     }
   }
 

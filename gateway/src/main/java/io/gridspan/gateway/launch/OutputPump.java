@@ -12,7 +12,7 @@ final class OutputPump {
   private final MergedOutput out;
   private final Runnable onBrokenOutput;
   private final Thread thread = new Thread(this::run, "output");
-  private volatile boolean failed;
+  private volatile boolean filtering;
   private volatile boolean writing;
   private volatile long lastActiveNs = System.nanoTime();
 
@@ -28,8 +28,8 @@ final class OutputPump {
   }
 
   /** From now on the launcher's remarks about dying ranks are left out. */
-  void onJobFailed() {
-    failed = true;
+  void hideComplaints() {
+    filtering = true;
   }
 
   boolean isDone() {
@@ -46,7 +46,7 @@ final class OutputPump {
     LauncherNoise noise = null;
     try (in) {
       for (int count = read(buffer); count >= 0; count = read(buffer)) {
-        if (failed) {
+        if (filtering) {
           noise = noise == null ? new LauncherNoise() : noise;
           byte[] kept = noise.filter(buffer, count);
           write(kept, kept.length);

@@ -26,6 +26,7 @@ final class ControlFrames {
 
   private static final int RANK_ROLE = 1;
   private static final int KEEPER_ROLE = 2;
+  private static final int ENTERING_ROLE = 3;
 
   private ControlFrames() {}
 
@@ -66,6 +67,9 @@ final class ControlFrames {
       throw new ProtocolException("a hello without this job's token");
     }
     int role = in.i32();
+    if (role == ENTERING_ROLE) {
+      return new RankMessage.Entering();
+    }
     if (role != RANK_ROLE && role != KEEPER_ROLE) {
       throw new ProtocolException("a hello with the unknown role " + role);
     }

@@ -133,6 +133,9 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
   private void onControl(RankMessage message) {
     if (state == State.STRANGER && message instanceof RankMessage.Hello hello) {
       onHello(hello);
+    } else if (state == State.STRANGER && message instanceof RankMessage.Entering) {
+      close();
+      roster.onRankEntering();
     } else if (state == State.KEEPER && message instanceof RankMessage.Exit exit) {
       roster.onExit(ticket, exit, this::close);
     } else if (endpoint >= 0 && message instanceof RankMessage.Abort abort) {

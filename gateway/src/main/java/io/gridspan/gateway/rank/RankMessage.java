@@ -6,6 +6,9 @@ sealed interface RankMessage {
   record Hello(boolean fromKeeper, int rank, int size, int processId, long ticket, String host)
       implements RankMessage {}
 
+  /** A rank is about to call the site's own MPI_Init, which may never return. */
+  record Entering() implements RankMessage {}
+
   record Abort(int status, String cause) implements RankMessage {}
 
   record Bye() implements RankMessage {}

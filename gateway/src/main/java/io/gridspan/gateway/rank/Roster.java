@@ -52,6 +52,10 @@ final class Roster {
     }
   }
 
+  void onRankEntering() {
+    events.onRankEntered();
+  }
+
   /** Returns whether the rank is one that the site is waiting for. */
   boolean acceptRank(RankMessage.Hello hello) {
     Member member = member(hello.ticket());
@@ -125,7 +129,9 @@ final class Roster {
   void onKeeperClosed(long ticket) {
     Member member = member(ticket);
     if (member.exit == null) {
-      fail(1, name(member) + " was lost: its keeper was killed, or its node is out of reach");
+      fail(
+          1,
+          name(member) + " was lost: its keeper was killed, or its node is out of reach" + skipped);
     }
   }
 

@@ -30,6 +30,9 @@ final class Agreement implements RankEvents {
 
     void stopRanks();
 
+    /** The ranks have all exited, and the launcher is about to see a status that is not zero. */
+    void expectLauncherComplaints();
+
     /** Whether this site's ranks are past needing any other site. */
     boolean ranksFinalized();
 
@@ -88,6 +91,9 @@ final class Agreement implements RankEvents {
   public void onRanksFinished(Outcome outcome) {
     if (failure == null) {
       here.finished = outcome;
+      if (outcome.status() != 0) {
+        actions.expectLauncherComplaints();
+      }
       announce(new LinkMessage.Finished(outcome));
       advance();
     }

@@ -39,6 +39,7 @@ public final class Gateway implements AutoCloseable {
   private final Mesh mesh;
   private final RankServer ranks;
   private final CompletableFuture<Boolean> stopping = new CompletableFuture<>();
+  private final CompletableFuture<Void> complaintsExpected = new CompletableFuture<>();
   private final CompletableFuture<Report> report = new CompletableFuture<>();
 
   /** Takes over the network, and closes it in the end. The log gets lines meant for the user. */
@@ -105,6 +106,11 @@ public final class Gateway implements AutoCloseable {
     return stopping;
   }
 
+  /** Completes just before the launcher learns that a rank's status after MPI_Finalize was bad. */
+  public CompletableFuture<Void> complaintsExpected() {
+    return complaintsExpected;
+  }
+
   /** Completes when the sites have agreed on the job's end and the links are closed. */
   public CompletableFuture<Report> report() {
     return report;
@@ -151,6 +157,11 @@ public final class Gateway implements AutoCloseable {
     public void stopRanks() {
       stopping.complete(ranks.allKeepersCame());
       ranks.stop();
+    }
+
+    @Override
+    public void expectLauncherComplaints() {
+      complaintsExpected.complete(null);
     }
 
     @Override

@@ -47,6 +47,9 @@ class AgreementTest {
     }
 
     @Override
+    public void expectLauncherComplaints() {}
+
+    @Override
     public boolean ranksFinalized() {
       return false;
     }

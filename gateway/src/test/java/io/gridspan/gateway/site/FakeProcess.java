@@ -20,10 +20,10 @@ final class FakeProcess implements AutoCloseable {
     socket = SocketChannel.open(gateway);
   }
 
-  FakeProcess hello(String token, boolean keeper) throws IOException {
+  FakeProcess hello(String token, int role) throws IOException {
     assertThat(read()[5]).as("a greeting").isEqualTo((byte) 1);
     ByteBuffer body = ByteBuffer.allocate(56).order(ByteOrder.LITTLE_ENDIAN);
-    body.put(HexFormat.of().parseHex(token)).putInt(keeper ? 2 : 1).putInt(0).putInt(1);
+    body.put(HexFormat.of().parseHex(token)).putInt(role).putInt(0).putInt(1);
     control(2, body.putInt(1234).putLong(77).array());
     return this;
   }

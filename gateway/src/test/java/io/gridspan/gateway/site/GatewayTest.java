@@ -86,7 +86,7 @@ class GatewayTest {
   }
 
   private FakeProcess join(Running site, boolean keeper) throws IOException {
-    return connect(site.socket).hello(site.token, keeper);
+    return connect(site.socket).hello(site.token, keeper ? 2 : 1);
   }
 
   private List<FakeProcess> welcomeRanks(Running a, Running b) throws IOException {
@@ -154,6 +154,15 @@ class GatewayTest {
   }
 
   @Test
+  void aRankStuckInItsOwnMpisInitIsNotLeftWaitingForOneThatHasExited() throws IOException {
+    Running a = start(0, key, true);
+    Running b = start(1, key, true);
+    join(a, true).control(6, new byte[8]);
+    connect(b.socket).hello(b.token, 3).awaitClose();
+    assertThat(a.outcome().message()).contains("rank 0 at site a exited without calling MPI_Init");
+  }
+
+  @Test
   void aRankCannotSendInAnothersName() throws IOException {
     Running a = start(0, key, true);
     welcomeRanks(a, start(1, key, true))
@@ -190,7 +199,7 @@ class GatewayTest {
       stranger.awaitClose();
       assertThat(log.take()).startsWith("dropped a connection");
     }
-    connect(b.socket).hello(a.token, false).awaitClose();
+    connect(b.socket).hello(a.token, 1).awaitClose();
     assertThat(log.take()).contains("without this job's token");
     welcomeRanks(a, b);
   }
