@@ -121,7 +121,7 @@ static int join_job(int error) {
 /* The launcher checks the program that it is given, but a script or an interpreter may load another
  * MPI later, whose handles would mean nothing here. */
 static void require_own_mpi(void) {
-    const char *ours, *theirs = gs_link_is_expected() ? gs_native_rival(&ours) : NULL;
+    const char *ours, *theirs = gs_native_rival(&ours);
     if (theirs)
         gs_die(1,
                "the program uses the MPI in %s, but this site runs the one in %s; name the right "
@@ -129,13 +129,20 @@ static void require_own_mpi(void) {
                theirs, ours);
 }
 
-int gs_Init(int *count, char ***arguments) {
+static void prepare_to_join(void) {
+    int initialized;
+    if (!gs_link_is_expected() || native.Initialized(&initialized) || initialized) return;
     require_own_mpi();
+    gs_link_announce();
+}
+
+int gs_Init(int *count, char ***arguments) {
+    prepare_to_join();
     return join_job(native.Init(count, arguments));
 }
 
 int gs_Init_thread(int *count, char ***arguments, int required, int *provided) {
-    require_own_mpi();
+    prepare_to_join();
     return join_job(native.Init_thread(count, arguments, required, provided));
 }
 

@@ -35,8 +35,3 @@ void *gs_map_remove(gs_map *map, uint64_t key) {
     map->count--;
     return value;
 }
-
-void gs_map_clear(gs_map *map) {
-    free(map->slots);
-    *map = (gs_map){0};
-}

@@ -37,5 +37,3 @@ void gs_map_put(gs_map *map, uint64_t key, void *value);
 
 /* Returns the value that the key had, or NULL. */
 void *gs_map_remove(gs_map *map, uint64_t key);
-
-void gs_map_clear(gs_map *map);

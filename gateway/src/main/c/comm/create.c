@@ -131,7 +131,9 @@ static int create_local_part(MPI_Comm parent, gs_group group, gs_envelope envelo
     for (int i = 0; i < group.size; i++)
         if (gs_is_local(group.endpoints[i])) local.endpoints[local.size++] = group.endpoints[i];
     gs_meet(local, envelope);
-    MPI_Group handle;
+    MPI_Group handle, whole;
+    /* MPICH 4.0 crashes unless the parent has been asked for its group before. */
+    if (native.Comm_group(parent, &whole) == MPI_SUCCESS) native.Group_free(&whole);
     GS_MUST(gs_group_make(local, &handle));
     gs_absence absence = gs_native_call_begin(true);
     int error = gs_native_call_end(absence, native.Comm_create_group(parent, handle, tag, result));

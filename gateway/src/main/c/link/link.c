@@ -30,8 +30,10 @@ static _Noreturn void gateway_gone(void) {
 static const gs_job_file *job_file(void) {
     const char *path = getenv(GS_JOB_VARIABLE);
     const char *problem = job.library[0] ? NULL : gs_job_file_read(path, &job);
-    if (problem) gs_die(1, "cannot read the job file %s: %s", path, problem);
-    return &job;
+    if (!problem) return &job;
+    /* The keeper has read it, so if it is missing the job has ended. */
+    if (access(path, F_OK) == 0) fprintf(stderr, "gridspan: cannot read %s: %s\n", path, problem);
+    gateway_gone();
 }
 
 bool gs_link_is_expected(void) { return job.library[0] || getenv(GS_JOB_VARIABLE); }
@@ -40,13 +42,22 @@ bool gs_link_is_open(void) { return gateway >= 0; }
 
 int gs_link_site_count(void) { return job_file()->sites; }
 
-void gs_link_open(int rank, int size) {
+static int dial(uint32_t role, int rank, int size) {
     const char *ticket = getenv(GS_TICKET_VARIABLE);
-    gs_hello_body hello = {.role = GS_ROLE_RANK, .rank = rank, .size = size};
+    gs_hello_body hello = {.role = role, .rank = rank, .size = size};
     hello.ticket = ticket ? strtoull(ticket, NULL, 16) : 0;
     char problem[1024];
-    gateway = gs_dial(getenv(GS_JOB_VARIABLE), job_file(), hello, problem, sizeof problem);
-    if (gateway < 0) gs_die(1, "%s", problem);
+    const char *path = getenv(GS_JOB_VARIABLE);
+    int socket = gs_dial(path, job_file(), hello, problem, sizeof problem);
+    if (socket >= 0) return socket;
+    if (access(path, F_OK) == 0) fprintf(stderr, "gridspan: %s\n", problem);
+    gateway_gone();
+}
+
+void gs_link_announce(void) { close(dial(GS_ROLE_ENTERING, -1, -1)); }
+
+void gs_link_open(int rank, int size) {
+    gateway = dial(GS_ROLE_RANK, rank, size);
     /* A program that this rank starts is no member of the job. */
     unsetenv(GS_JOB_VARIABLE);
 }
@@ -88,6 +99,8 @@ static bool say_last(uint8_t type, const void *head, size_t head_bytes, const ch
 void gs_link_close(void) { say_last(GS_BYE, NULL, 0, ""); }
 
 bool gs_link_abort(int status, const char *cause) {
+    /* Before MPI_Init, a rank calls only to say why it cannot join. */
+    if (gateway < 0 && getenv(GS_JOB_VARIABLE)) gateway = dial(GS_ROLE_UNFIT, -1, -1);
     return say_last(GS_ABORT, &(int32_t){status}, sizeof(int32_t), cause);
 }
 

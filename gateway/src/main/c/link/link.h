@@ -17,6 +17,9 @@ bool gs_link_is_open(void);
 /* The number of sites in the job, known before the link is open. */
 int gs_link_site_count(void);
 
+/* Tells the gateway that this rank is entering the site's MPI_Init, which may never return. */
+void gs_link_announce(void);
+
 /* Says HELLO, with this rank's place in the site's own MPI. */
 void gs_link_open(int rank, int size);
 

@@ -4,7 +4,10 @@
 #include "base/grid.h"
 #include "base/map.h"
 
-enum { MAX_ALLOWANCE = 32 << 20 };
+/* Tests lower it, to give a few ranks the tight flow control that thousands would have. */
+#ifndef GS_MAX_ALLOWANCE
+#define GS_MAX_ALLOWANCE (32 << 20)
+#endif
 
 /* Only those that this rank has talked to. */
 static gs_map peers;
@@ -12,13 +15,13 @@ static gs_map peers;
 gs_peer *gs_peer_of(int endpoint) {
     gs_peer *peer = gs_map_get(&peers, GS_KEY(endpoint));
     if (peer) return peer;
-    int64_t theirs = gs_grid.sites[gs_site_of(endpoint)].allowance;
+    int64_t theirs = GS_MIN(gs_grid.sites[gs_site_of(endpoint)].allowance, GS_MAX_ALLOWANCE);
     peer = gs_alloc(sizeof *peer);
     *peer = (gs_peer){.endpoint = endpoint,
                       .credit = theirs,
                       .window = theirs,
                       .most_credit = theirs,
-                      .allowance = gs_grid.here.allowance};
+                      .allowance = GS_MIN(gs_grid.here.allowance, GS_MAX_ALLOWANCE)};
     gs_map_put(&peers, GS_KEY(endpoint), peer);
     return peer;
 }
@@ -37,7 +40,7 @@ void gs_peer_repay(gs_peer *peer, int64_t credit, int64_t window) {
 }
 
 void gs_peer_ran_dry(gs_peer *peer, int64_t bytes) {
-    int64_t wanted = GS_MIN(GS_MAX(2 * peer->allowance, bytes + bytes / 4), MAX_ALLOWANCE);
+    int64_t wanted = GS_MIN(GS_MAX(2 * peer->allowance, bytes + bytes / 4), GS_MAX_ALLOWANCE);
     /* Half of what is left, so that the first to ask does not get it all. */
     int64_t granted = GS_MIN(wanted - peer->allowance, gs_grid.spare_credit / 2);
     if (granted < peer->allowance / 4) return;

@@ -40,7 +40,8 @@ final class EntryPoint {
     Stream<String> across =
         switch (row.across()) {
           case ENTRY, OWN -> Stream.of(declare("gs_", Parameter::declaration));
-          case SPAN -> Stream.of(declare("gs_", p -> isComm(p) ? "gs_comm *comm" : p.declaration()));
+          case SPAN ->
+              Stream.of(declare("gs_", p -> isComm(p) ? "gs_comm *comm" : p.declaration()));
           case PLAN ->
               isNonblocking()
                   ? Stream.empty()
@@ -103,7 +104,8 @@ final class EntryPoint {
       lines.add("}");
     }
     if (!spanTests().isEmpty()) {
-      String refuse = window().map(win -> "gs_refuse_on_window(" + win + ")").orElse(refuseOnComm());
+      String refuse =
+          window().map(win -> "gs_refuse_on_window(" + win + ")").orElse(refuseOnComm());
       lines.add("if (" + String.join(" || ", spanTests()) + ") " + leave(refuse));
     }
     return lines;
@@ -139,7 +141,8 @@ final class EntryPoint {
   }
 
   private List<String> poll() {
-    String nonblocking = "I" + Character.toLowerCase(row.name().charAt(0)) + row.name().substring(1);
+    String nonblocking =
+        "I" + Character.toLowerCase(row.name().charAt(0)) + row.name().substring(1);
     boolean hasStatus = function.last().type().equals("MPI_Status");
     String arguments = list(hasStatus ? withoutLast() : function.parameters(), Parameter::name);
     String status = hasStatus ? function.last().name() : "MPI_STATUS_IGNORE";

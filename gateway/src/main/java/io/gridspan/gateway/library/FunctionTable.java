@@ -78,6 +78,7 @@ final class FunctionTable {
 
   private static Row largeCount(Row small, String name) {
     boolean unchanged = small.across() == Across.NATIVE || small.across() == Across.SITE;
-    return new Row(small.topic(), name, unchanged ? small.across() : Across.REFUSED, small.inSite());
+    return new Row(
+        small.topic(), name, unchanged ? small.across() : Across.REFUSED, small.inSite());
   }
 }

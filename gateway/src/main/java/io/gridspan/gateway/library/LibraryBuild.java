@@ -16,7 +16,8 @@ import java.util.TreeMap;
 /** One way to compile the sources: with this compiler, against its MPI, with these flags. */
 final class LibraryBuild {
   private static final String MPI_INCLUDES = "base/site_mpi.h";
-  private static final List<String> COMMON_FLAGS = List.of("-std=c11", "-O2", "-g1", "-D_GNU_SOURCE");
+  private static final List<String> COMMON_FLAGS =
+      List.of("-std=c11", "-O2", "-g1", "-D_GNU_SOURCE");
   private static final List<String> SHARED_WITH_KEEPER = List.of("link/job_file.c", "link/dial.c");
 
   private final Sources sources;
@@ -35,7 +36,8 @@ final class LibraryBuild {
     Path probe = Files.createTempFile(scratch, "probe", ".c");
     try {
       // The macros put the MPI's version into the output, and so into the key.
-      String versions = "MPICH_VERSION OMPI_MAJOR_VERSION OMPI_MINOR_VERSION OMPI_RELEASE_VERSION\n";
+      String versions =
+          "MPICH_VERSION OMPI_MAJOR_VERSION OMPI_MINOR_VERSION OMPI_RELEASE_VERSION\n";
       Files.writeString(probe, sources.read(MPI_INCLUDES) + versions);
       this.preprocessedHeader =
           compiler.run(scratch, List.of("-E", "-P", "-w", probe.toString()), "read mpi.h");

@@ -39,10 +39,6 @@ final class MpiHeader {
     return functions.values();
   }
 
-  boolean declares(String name) {
-    return functions.containsKey(name);
-  }
-
   /** Whether the function also has a name that starts with P; some extensions do not. */
   boolean hasProfilingName(Prototype function) {
     return profiled.contains(function.name());

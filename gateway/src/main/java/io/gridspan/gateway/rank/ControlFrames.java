@@ -27,6 +27,7 @@ final class ControlFrames {
   private static final int RANK_ROLE = 1;
   private static final int KEEPER_ROLE = 2;
   private static final int ENTERING_ROLE = 3;
+  private static final int UNFIT_ROLE = 4;
 
   private ControlFrames() {}
 
@@ -70,11 +71,13 @@ final class ControlFrames {
     if (role == ENTERING_ROLE) {
       return new RankMessage.Entering();
     }
-    if (role != RANK_ROLE && role != KEEPER_ROLE) {
+    if (role != RANK_ROLE && role != KEEPER_ROLE && role != UNFIT_ROLE) {
       throw new ProtocolException("a hello with the unknown role " + role);
     }
-    return new RankMessage.Hello(
-        role == KEEPER_ROLE, in.i32(), in.i32(), in.i32(), in.i64(), in.remainingText());
+    RankMessage.Hello hello =
+        new RankMessage.Hello(
+            role == KEEPER_ROLE, in.i32(), in.i32(), in.i32(), in.i64(), in.remainingText());
+    return role == UNFIT_ROLE ? new RankMessage.Unfit(hello.ticket()) : hello;
   }
 
   private static ByteBuf finish(ByteBuf frame, int type) {

@@ -20,6 +20,7 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
   private enum State {
     STRANGER,
     KEEPER,
+    UNFIT,
     /** A rank that waits for its welcome. */
     ENTERED,
     RUNNING,
@@ -136,9 +137,13 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
     } else if (state == State.STRANGER && message instanceof RankMessage.Entering) {
       close();
       roster.onRankEntering();
+    } else if (state == State.STRANGER && message instanceof RankMessage.Unfit unfit) {
+      admit(unfit.ticket());
+      state = State.UNFIT;
     } else if (state == State.KEEPER && message instanceof RankMessage.Exit exit) {
       roster.onExit(ticket, exit, this::close);
-    } else if (endpoint >= 0 && message instanceof RankMessage.Abort abort) {
+    } else if ((endpoint >= 0 || state == State.UNFIT)
+        && message instanceof RankMessage.Abort abort) {
       roster.onAbort(ticket, abort);
     } else if (state == State.RUNNING && message instanceof RankMessage.Bye) {
       roster.onBye(ticket);
@@ -150,10 +155,14 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
     }
   }
 
-  private void onHello(RankMessage.Hello hello) {
+  private void admit(long itsTicket) {
     server.lobby().leave(channel);
     reader.allow(Frames.MAX_BODY_BYTES);
-    ticket = hello.ticket();
+    ticket = itsTicket;
+  }
+
+  private void onHello(RankMessage.Hello hello) {
+    admit(hello.ticket());
     state = hello.fromKeeper() ? State.KEEPER : State.DONE;
     if (hello.fromKeeper()) {
       roster.onKeeperHello(hello);

@@ -9,6 +9,9 @@ sealed interface RankMessage {
   /** A rank is about to call the site's own MPI_Init, which may never return. */
   record Entering() implements RankMessage {}
 
+  /** A rank cannot join, and is about to say why. */
+  record Unfit(long ticket) implements RankMessage {}
+
   record Abort(int status, String cause) implements RankMessage {}
 
   record Bye() implements RankMessage {}
