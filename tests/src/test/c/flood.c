@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 enum { FLOOD, SMALL };
+enum { MAX_BATCH = 512 };
 
 static int exists(const char *name) { return access(name, F_OK) == 0; }
 
@@ -34,17 +35,26 @@ static void send_flood(int bytes, int messages, int to) {
 }
 
 static void receive_flood(int bytes, int messages) {
-    char *expected = filled((size_t)bytes, 1), *data = allocate((size_t)bytes);
+    /* Each payload is pulled by a round trip, so small ones are asked for in batches. */
+    int batch = bytes < 64 * KIB ? MAX_BATCH : 1;
+    CHECK(messages % batch == 0);
+    char *expected = filled((size_t)bytes, 1), *data = allocate((size_t)bytes * (size_t)batch);
     while (!exists("wake")) {
         usleep(10 * 1000);
     }
     int announced;
     MPI_Recv(&announced, 1, MPI_INT, 0, SMALL, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     CHECK_EQ(announced, messages);
-    for (int i = 0; i < messages; i++) {
-        memset(data, 0, (size_t)bytes);
-        MPI_Recv(data, bytes, MPI_BYTE, 0, FLOOD, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-        CHECK(memcmp(data, expected, (size_t)bytes) == 0);
+    for (int received = 0; received < messages; received += batch) {
+        MPI_Request requests[MAX_BATCH];
+        memset(data, 0, (size_t)bytes * (size_t)batch);
+        for (int i = 0; i < batch; i++) {
+            MPI_Irecv(data + i * bytes, bytes, MPI_BYTE, 0, FLOOD, MPI_COMM_WORLD, &requests[i]);
+        }
+        MPI_Waitall(batch, requests, MPI_STATUSES_IGNORE);
+        for (int i = 0; i < batch; i++) {
+            CHECK(memcmp(data + i * bytes, expected, (size_t)bytes) == 0);
+        }
     }
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);

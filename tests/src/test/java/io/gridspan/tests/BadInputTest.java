@@ -212,7 +212,7 @@ final class BadInputTest {
       value = {
         "run -- true | --site",
         "run --site a:2 | program",
-        "run --site a:0 -- true | a:0",
+        "run --site a:0 -- true | number of ranks",
         "run --site a:1 --site a:1 -- true | site",
         "run --site a:1:lam -- true | lam",
         "run --site a:1 --as a -- true | --key",
