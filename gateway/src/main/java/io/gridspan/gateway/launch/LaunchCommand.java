@@ -37,11 +37,6 @@ final class LaunchCommand {
         plan.program().contains(":")
             ? List.of("/bin/sh", "-c", "exec " + Words.join(plan.program()))
             : plan.program());
-    // In a session of its own the launcher misses Ctrl-C, so its reaction cannot pass for the
-    // cause.
-    new SearchPath(request.directory(), request.environment())
-        .find("setsid")
-        .ifPresent(setsid -> words.add(0, setsid.toString()));
 
     ProcessBuilder builder = new ProcessBuilder(words).directory(request.directory().toFile());
     // Values that are left alone keep their bytes, even those that are not valid text.

@@ -19,6 +19,9 @@ final class Roster {
   /** How long the news from one connection waits for better news from the other. */
   static final Duration GRACE = Duration.ofSeconds(1);
 
+  /** Ctrl-C reaches the launcher too, whose reaction must not pass for the cause. */
+  private static final Duration INTERRUPT_LEAD = Duration.ofMillis(200);
+
   private final Endpoints.Range site;
   private final Timer timer;
   private final RankEvents events;
@@ -129,7 +132,7 @@ final class Roster {
   void onKeeperClosed(long ticket) {
     Member member = member(ticket);
     if (member.exit == null) {
-      fail(
+      failFromOutside(
           1,
           name(member) + " was lost: its keeper was killed, or its node is out of reach" + skipped);
     }
@@ -148,7 +151,7 @@ final class Roster {
     } else {
       String when =
           keepers < site.count() ? "before all its ranks had started" : "before its ranks";
-      fail(
+      failFromOutside(
           status == 0 ? 1 : status,
           "the launcher of site %s, %s, exited with status %d %s"
               .formatted(site.site(), launcher, status, when));
@@ -173,7 +176,7 @@ final class Roster {
     int status = exit.status() & 0xFF;
     String exitedWith = name(member) + " exited with status " + status;
     if (exit.signal() != 0) {
-      fail(
+      failFromOutside(
           (128 + exit.signal()) & 0xFF,
           name(member) + " was killed by " + Signals.describe(exit.signal()) + skipped);
     } else if (!exit.cause().isEmpty()) {
@@ -237,6 +240,13 @@ final class Roster {
     if (!failed) {
       failed = true;
       events.onRankFailed(new Outcome(status, message));
+    }
+  }
+
+  private void failFromOutside(int status, String message) {
+    if (!failed) {
+      failed = true;
+      timer.after(INTERRUPT_LEAD, () -> events.onRankFailed(new Outcome(status, message)));
     }
   }
 
