@@ -22,7 +22,10 @@ public final class AdaptiveCompressor {
   /** A method must save this share of the time, or noise would switch it on and off. */
   private static final double MIN_GAIN = 0.05;
 
-  /** With so little left after zstd alone, a shuffle cannot earn its time. */
+  /**
+   * To leave so little, zstd alone has only been comparing long runs, at the speed of memory. A
+   * slow timing of that is noise, and a shuffle cannot earn its time.
+   */
   private static final double NOTHING_LEFT = 1.0 / 32;
 
   /** A compressed chunk, whose buffer starts with the free bytes that the caller asked for. */
@@ -73,7 +76,8 @@ public final class AdaptiveCompressor {
   }
 
   private double cost(Estimate estimate) {
-    return link.compressed(estimate.kept, estimate.nsPerByte.get());
+    boolean nearlyFree = estimate.method == Method.ZSTD && estimate.kept <= NOTHING_LEFT;
+    return link.compressed(estimate.kept, nearlyFree ? 0 : estimate.nsPerByte.get());
   }
 
   private boolean isSampleDue(Profile profile) {

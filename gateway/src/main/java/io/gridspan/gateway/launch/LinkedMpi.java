@@ -18,9 +18,9 @@ import java.util.stream.Stream;
 /**
  * The MPI that a program links, directly or through its libraries.
  *
- * @param prefix the installation that the loader will take it from, unless that is the system's
+ * @param library the file that the loader will take, if it was found
  */
-record LinkedMpi(Mpi family, Optional<Path> prefix) {
+record LinkedMpi(Mpi family, Optional<Path> library) {
   private static final int MAX_LIBRARIES = 400;
   private static final List<Path> SYSTEM_FOLDERS =
       Stream.of(
@@ -63,8 +63,7 @@ record LinkedMpi(Mpi family, Optional<Path> prefix) {
       for (String name : next.elf.needed()) {
         Optional<Mpi> family = familyOf(name);
         if (family.isPresent()) {
-          return Optional.of(
-              new LinkedMpi(family.get(), locate(name, folders).flatMap(LinkedMpi::prefixOf)));
+          return Optional.of(new LinkedMpi(family.get(), locate(name, folders)));
         }
       }
       for (String name : next.elf.needed()) {
@@ -91,8 +90,14 @@ record LinkedMpi(Mpi family, Optional<Path> prefix) {
     return folders.stream().map(folder -> folder.resolve(name)).filter(Files::exists).findFirst();
   }
 
-  private static Optional<Path> prefixOf(Path library) {
-    return Optional.ofNullable(realPath(library).getParent())
+  boolean isTheSystems() {
+    return library.isPresent() && prefix().isEmpty();
+  }
+
+  /** The installation that holds the library, unless that is the system's. */
+  Optional<Path> prefix() {
+    return library
+        .map(file -> realPath(file).getParent())
         .map(Path::getParent)
         .filter(prefix -> !prefix.equals(Path.of("/usr")) && !prefix.equals(Path.of("/")))
         .filter(prefix -> Files.isDirectory(prefix.resolve("bin")));

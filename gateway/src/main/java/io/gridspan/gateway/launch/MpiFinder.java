@@ -53,7 +53,7 @@ final class MpiFinder {
       // A program that loads the system's MPI cannot run under one that brings its own library.
       boolean other =
           linked.isPresent()
-              && linked.get().prefix().isEmpty()
+              && linked.get().isTheSystems()
               && Files.exists(folder.resolveSibling("lib/libmpi.so"));
       if (found.isPresent() && !other) {
         return found;
