@@ -45,6 +45,7 @@ static void call_user_function(MPI_Comm *comm, int *code, ...) {
     void *function = gs_map_get(&user_functions, GS_KEY(handler));
     if (gs_threads) gs_unlock();
     native.Errhandler_free(&handler);
+    detail = NULL; /* The function may never return. */
     gs_absence absence = gs_step_out();
     ((MPI_Comm_errhandler_function *)function)(comm, code, absence.function, NULL);
     gs_step_in(absence);

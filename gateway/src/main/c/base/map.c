@@ -35,3 +35,8 @@ void *gs_map_remove(gs_map *map, uint64_t key) {
     map->count--;
     return value;
 }
+
+void gs_map_destroy(gs_map *map) {
+    for (size_t i = 0; map->slots && i <= map->mask; i++) free(map->slots[i].value);
+    free(map->slots);
+}

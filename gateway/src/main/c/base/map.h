@@ -37,3 +37,6 @@ void gs_map_put(gs_map *map, uint64_t key, void *value);
 
 /* Returns the value that the key had, or NULL. */
 void *gs_map_remove(gs_map *map, uint64_t key);
+
+/* Frees the map and every value in it. */
+void gs_map_destroy(gs_map *map);

@@ -76,6 +76,9 @@ int gs_Test(MPI_Request *handle, int *flag, MPI_Status *status) {
 
 int gs_Request_get_status(MPI_Request handle, int *flag, MPI_Status *status) {
     gs_request *request = ours(&handle);
+    /* An empty status has no error; Open MPI 4 leaves whatever was there. */
+    if (handle == MPI_REQUEST_NULL && status && status != MPI_STATUS_IGNORE)
+        status->MPI_ERROR = MPI_SUCCESS;
     if (!request || !flag)
         return after_native_test(native.Request_get_status(handle, flag, status), flag);
     if ((*flag = test_once(request))) gs_status_of(status, request);

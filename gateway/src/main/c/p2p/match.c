@@ -1,8 +1,11 @@
 #include "p2p/match.h"
 
 #include "base/fail.h"
-#include "base/map.h"
 #include "p2p/local.h"
+
+typedef struct {
+    gs_list posted, unexpected;
+} sender;
 
 gs_list gs_watched_queues;
 static gs_map by_context;
@@ -19,24 +22,41 @@ gs_queues *gs_queues_of(uint64_t context) {
 void gs_queues_forget(gs_queues *queues) {
     queues->comm = NULL;
     /* The sender of a message that was never received may still cancel it. */
-    if (!queues->unexpected.first) free(gs_map_remove(&by_context, queues->context));
+    if (queues->unexpected.first) return;
+    gs_map_destroy(&queues->senders);
+    free(gs_map_remove(&by_context, queues->context));
 }
 
-static bool matches(gs_envelope pattern, gs_envelope envelope) {
-    return (pattern.source == GS_ANY || pattern.source == envelope.source) &&
-           (pattern.tag == GS_ANY || pattern.tag == envelope.tag);
+static sender *sender_in(gs_queues *queues, int source) {
+    sender *found = gs_map_get(&queues->senders, GS_KEY(source));
+    if (!found) gs_map_put(&queues->senders, GS_KEY(source), found = gs_zeroed(1, sizeof *found));
+    return found;
 }
 
-gs_message *gs_match_peek(const gs_queues *queues, gs_envelope pattern) {
-    GS_LIST_EACH (node, &queues->unexpected) {
-        gs_message *message = GS_ITEM(node, gs_message, node);
-        if (matches(pattern, message->envelope)) return message;
+static gs_list *posted_from(gs_queues *queues, int source) {
+    return source == GS_ANY ? &queues->wildcards : &sender_in(queues, source)->posted;
+}
+
+static bool tags_match(int64_t wanted, int64_t tag) { return wanted == GS_ANY || wanted == tag; }
+
+gs_message *gs_match_peek(gs_queues *queues, gs_envelope pattern) {
+    if (!queues->unexpected.first) return NULL;
+    bool any = pattern.source == GS_ANY;
+    const gs_list *list =
+        any ? &queues->unexpected : &sender_in(queues, pattern.source)->unexpected;
+    GS_LIST_EACH (node, list) {
+        gs_message *message =
+            any ? GS_ITEM(node, gs_message, among_all) : GS_ITEM(node, gs_message, among_senders);
+        if (tags_match(pattern.tag, message->envelope.tag)) return message;
     }
     return NULL;
 }
 
 void gs_match_take(gs_message *message) {
-    gs_list_remove(&message->waiting_in->unexpected, &message->node);
+    gs_queues *queues = message->waiting_in;
+    gs_list_remove(&queues->unexpected, &message->among_all);
+    gs_list_remove(&sender_in(queues, message->envelope.source)->unexpected,
+                   &message->among_senders);
     message->waiting_in = NULL;
 }
 
@@ -46,7 +66,7 @@ static bool is_held(const gs_queues *queues, const gs_request *receive) {
 
 static void unpost(gs_request *receive) {
     gs_queues *queues = receive->posted_in;
-    gs_list_remove(&queues->posted, &receive->node);
+    gs_list_remove(posted_from(queues, receive->envelope.source), &receive->node);
     if (is_held(queues, receive) && --queues->held == 0)
         gs_list_remove(&gs_watched_queues, &queues->watched);
     receive->posted_in = NULL;
@@ -59,17 +79,28 @@ static void cancel_posted(gs_request *receive) {
     gs_request_complete(receive);
 }
 
+static gs_request *first_for_tag(const gs_list *posted, int64_t tag) {
+    GS_LIST_EACH (node, posted) {
+        gs_request *receive = GS_ITEM(node, gs_request, node);
+        if (tags_match(receive->envelope.tag, tag)) return receive;
+    }
+    return NULL;
+}
+
 bool gs_match_arrival(gs_message *message) {
     gs_queues *queues = gs_queues_of(message->envelope.context);
-    GS_LIST_EACH (node, &queues->posted) {
-        gs_request *receive = GS_ITEM(node, gs_request, node);
-        if (!matches(receive->envelope, message->envelope)) continue;
+    sender *from = sender_in(queues, message->envelope.source);
+    gs_request *receive = first_for_tag(&from->posted, message->envelope.tag);
+    gs_request *wildcard = first_for_tag(&queues->wildcards, message->envelope.tag);
+    if (wildcard && (!receive || wildcard->posting < receive->posting)) receive = wildcard;
+    if (receive) {
         unpost(receive);
         message->deliver(message, receive);
         return true;
     }
     message->waiting_in = queues;
-    gs_list_append(&queues->unexpected, &message->node);
+    gs_list_append(&queues->unexpected, &message->among_all);
+    gs_list_append(&from->unexpected, &message->among_senders);
     return false;
 }
 
@@ -84,7 +115,8 @@ void gs_match_receive(gs_queues *queues, gs_request *receive) {
     }
     receive->posted_in = queues;
     receive->cancel = cancel_posted;
-    gs_list_append(&queues->posted, &receive->node);
+    receive->posting = queues->postings++;
+    gs_list_append(posted_from(queues, receive->envelope.source), &receive->node);
     if (is_held(queues, receive) && queues->held++ == 0)
         gs_list_append(&gs_watched_queues, &queues->watched);
 }

@@ -3,12 +3,13 @@
  * the rank itself (self.h). */
 #pragma once
 
+#include "base/map.h"
 #include "p2p/request.h"
 
 /* The start of each route's own record of a message. */
 typedef struct gs_message gs_message;
 struct gs_message {
-    gs_node node;
+    gs_node among_all, among_senders;
     gs_envelope envelope;
     int64_t bytes;
     struct gs_queues *waiting_in; /* NULL once a receive or matched probe has it */
@@ -16,10 +17,14 @@ struct gs_message {
     void (*deliver)(gs_message *, gs_request *);
 };
 
-/* The two queues of one context. */
+/* The queues of one context. They are kept per sender, so that a rank that runs ahead does not
+ * slow the search for the messages of others. */
 typedef struct gs_queues {
     uint64_t context;
-    gs_list posted, unexpected;
+    gs_map senders;
+    gs_list wildcards;  /* posted receives from any source */
+    gs_list unexpected; /* from all senders, in order of arrival */
+    uint64_t postings;
     /* For a program's context: its communicator, and how many of the posted receives could match a
      * message from this site. While there are any, the queues are in the list of watched ones. */
     gs_comm *comm;
@@ -35,7 +40,7 @@ void gs_queues_forget(gs_queues *queues);
 extern gs_list gs_watched_queues;
 
 /* The oldest unexpected message that matches, or NULL. */
-gs_message *gs_match_peek(const gs_queues *queues, gs_envelope pattern);
+gs_message *gs_match_peek(gs_queues *queues, gs_envelope pattern);
 void gs_match_take(gs_message *message);
 
 /* Gives the message to the oldest receive that matches, and says whether there was one. If not,

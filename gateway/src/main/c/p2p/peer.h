@@ -14,6 +14,7 @@ typedef struct gs_peer {
     int64_t most_credit; /* the allowance that it has given us, as far as we can tell */
     uint32_t next_id;
     gs_list unannounced, pulled; /* sends that wait for the window */
+    gs_list pushable;            /* announced ones that may go unasked once credit returns */
 
     /* Receiving from it. */
     int64_t allowance, credit_owed, window_owed;

@@ -38,7 +38,7 @@ static void claim(remote_message *arrival, gs_request *receive, char *sink, int6
     arrival->receive = receive;
     arrival->sink = sink;
     arrival->capacity = capacity;
-    if (arrival->credited) gs_peer_repay(arrival->peer, GS_ENVELOPE_COST + arrival->arrived, 0);
+    gs_peer_repay(arrival->peer, (arrival->credited ? GS_ENVELOPE_COST : 0) + arrival->arrived, 0);
     close_if_whole(arrival);
 }
 
@@ -89,14 +89,30 @@ void gs_remote_on_envelope(gs_peer *peer, const gs_frame *frame) {
     if (inlined > 0) read_payload(arrival, (int64_t)inlined, true);
 }
 
+/* The sender has got credit back, and sends the rest of a message without waiting for the match. */
+static void make_room_for_rest(remote_message *arrival, const gs_frame *frame) {
+    if (arrival->message.bytes > arrival->peer->allowance) gs_peer_broke_protocol(frame);
+    arrival->capacity = arrival->message.bytes;
+    arrival->sink = gs_resize(arrival->sink, (size_t)arrival->capacity, 1);
+}
+
 void gs_remote_on_data(gs_peer *peer, const gs_frame *frame) {
     gs_position_body body;
     int64_t bytes = (int64_t)gs_peer_read_body(frame, &body, sizeof body);
+    bool credited = frame->flags & GS_CREDITED;
     remote_message *arrival = gs_map_get(&open_messages, gs_peer_key(peer, body.id));
+    if (!arrival && credited) {
+        /* It crossed our answer that the message is cancelled or truncated. */
+        gs_link_read(NULL, (size_t)bytes);
+        gs_peer_repay(peer, bytes, 0);
+        return;
+    }
     if (!arrival || body.bytes != (uint64_t)arrival->arrived ||
-        arrival->arrived + bytes > GS_MAX(arrival->eager, arrival->capacity))
+        bytes > arrival->message.bytes - arrival->arrived || !(credited || arrival->claimed))
         gs_peer_broke_protocol(frame);
-    read_payload(arrival, bytes, frame->flags & GS_CREDITED);
+    if (!arrival->claimed && arrival->arrived + bytes > arrival->capacity)
+        make_room_for_rest(arrival, frame);
+    read_payload(arrival, bytes, credited);
 }
 
 /* A message that is already matched needs no answer: MATCHED tells the sender that it was late. */

@@ -21,6 +21,11 @@ static void send_chunk(gs_request *send, int64_t bytes, uint8_t flags) {
     send->remote.sent += bytes;
 }
 
+static void send_on_credit(gs_request *send, int64_t until) {
+    while (send->remote.sent < until)
+        send_chunk(send, GS_MIN(until - send->remote.sent, GS_CHUNK_BYTES), GS_CREDITED);
+}
+
 /* How many bytes may go before the match, or -1 if credit does not even pay for the envelope. */
 static int64_t eager_bytes(const gs_peer *peer, int64_t bytes) {
     int64_t available = peer->credit - GS_ENVELOPE_COST;
@@ -58,8 +63,9 @@ static void announce(gs_peer *peer, gs_request *send) {
                              .source = send->envelope.source};
     send->remote.sent = eager <= GS_INLINE_BYTES ? eager : 0;
     gs_link_send(frame, &body, sizeof body, payload_of(send), (size_t)send->remote.sent);
-    while (send->remote.sent < eager)
-        send_chunk(send, GS_MIN(eager - send->remote.sent, GS_CHUNK_BYTES), GS_CREDITED);
+    send_on_credit(send, eager);
+    if ((send->remote.pushable = eager < send->bytes && send->bytes <= peer->most_credit / 2))
+        gs_list_append(&peer->pushable, &send->node);
 
     if (confirm) {
         send->cancel = ask_to_cancel;
@@ -71,6 +77,19 @@ static void announce(gs_peer *peer, gs_request *send) {
 
 static gs_request *first_of(const gs_list *list) {
     return list->first ? GS_ITEM(list->first, gs_request, node) : NULL;
+}
+
+/* Without this, each message of a burst that outran its credit would cost its receiver a round
+ * trip. A quarter of the credit stays for new messages. */
+static void push(gs_peer *peer) {
+    gs_request *send;
+    while ((send = first_of(&peer->pushable)) &&
+           send->bytes - send->remote.sent <= peer->credit - peer->most_credit / 4) {
+        gs_list_shift(&peer->pushable);
+        send->remote.pushable = false;
+        peer->credit -= send->bytes - send->remote.sent;
+        send_on_credit(send, send->bytes);
+    }
 }
 
 /* Envelopes go first, and pulled messages take turns, so a huge one holds up no other. */
@@ -114,6 +133,7 @@ void gs_remote_send(gs_request *send, int endpoint) {
 static gs_request *take_unconfirmed(gs_peer *peer, const gs_frame *frame, uint32_t id) {
     gs_request *send = gs_map_remove(&unconfirmed, gs_peer_key(peer, id));
     if (!send) gs_peer_broke_protocol(frame);
+    if (send->remote.pushable) gs_list_remove(&peer->pushable, &send->node);
     send->cancel = NULL;
     return send;
 }
@@ -145,5 +165,6 @@ void gs_remote_on_credit(gs_peer *peer, const gs_frame *frame) {
     peer->credit += body.credit;
     peer->window += body.window;
     peer->most_credit = GS_MAX(peer->most_credit, peer->credit);
+    push(peer);
     pump(peer);
 }

@@ -47,11 +47,13 @@ struct gs_request {
 
     void (*cancel)(gs_request *); /* NULL when it is too late */
     struct gs_queues *posted_in;
+    uint64_t posting; /* its place in the order of posting */
     void *self_message;
     struct {
         struct gs_peer *peer;
         uint32_t id;
         int64_t sent;
+        bool pushable;
     } remote;
 
     /* Nobody waits for a detached request: the engine calls `on_done`, if set, and destroys it. */
