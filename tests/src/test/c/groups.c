@@ -119,6 +119,9 @@ static void one_site_groups_mix_with_spanning_ones(void) {
 
 /* A group cut from the world must serve in calls that the site's MPI carries out. */
 static void local_part_serves_a_one_site_communicator(void) {
+    if (size_of(site_comm) < 2) {
+        return;
+    }
     int first = rank - rank_in(site_comm), exposed = 0;
     MPI_Group pair = including(LIST(first + 1, first));
     MPI_Comm made;
