@@ -14,7 +14,11 @@ public final class LinkCost {
   /** Sparing a shared network seven eighths of the bytes is worth some processor time. */
   static final double HIGH_YIELD = 1.0 / 8;
 
-  private final RecentMinimum sendNs = new RecentMinimum(8, USUAL_SEND_NS);
+  /**
+   * A long memory: the true cost never changes, but cold code and busy cores hide it for a while.
+   */
+  private final RecentMinimum sendNs = new RecentMinimum(128, USUAL_SEND_NS);
+
   private final RecentMinimum networkNs = new RecentMinimum(3, 0);
 
   /** This gateway took so long to encrypt some bytes and hand them to the kernel. */

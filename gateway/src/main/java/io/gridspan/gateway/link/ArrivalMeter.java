@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
  * rest of one is the network's doing. The sender could not tell: its kernel takes a burst at once.
  */
 final class ArrivalMeter {
-  private static final int FAST_READ_BYTES = 32 * 1024;
   private static final int REPORT_BYTES = 128 * 1024;
   private static final long REPORT_INTERVAL_NS = TimeUnit.MILLISECONDS.toNanos(5);
 
@@ -18,12 +17,7 @@ final class ArrivalMeter {
   private long waitedNs;
   private long lastReportNs;
 
-  /** Whether the next read will be timed; the clock need not be read otherwise. */
-  boolean needsClock(int readBytes) {
-    return waiting || readBytes >= FAST_READ_BYTES;
-  }
-
-  /** Returns a report for the sender when one is due. */
+  /** More of a chunk that had begun has come. Returns a report for the sender when one is due. */
   LinkMessage.@Nullable Arrival onRead(int readBytes, long nowNs) {
     bytes += readBytes;
     waitedNs += waiting ? nowNs - waitingSinceNs : 0;
@@ -40,7 +34,7 @@ final class ArrivalMeter {
 
   /** All that was read has been dealt with, and it ended inside a chunk. */
   void onWait(long nowNs) {
+    waitingSinceNs = waiting ? waitingSinceNs : nowNs;
     waiting = true;
-    waitingSinceNs = nowNs;
   }
 }

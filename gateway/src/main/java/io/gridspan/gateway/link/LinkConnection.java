@@ -103,9 +103,8 @@ final class LinkConnection extends ChannelInboundHandlerAdapter {
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     ByteBuf bytes = (ByteBuf) message;
-    int size = bytes.readableBytes();
-    if (meter.needsClock(size)) {
-      LinkMessage report = meter.onRead(size, System.nanoTime());
+    if (reader.isInsideFrame()) {
+      LinkMessage report = meter.onRead(bytes.readableBytes(), System.nanoTime());
       if (report != null && stage instanceof Link) {
         send(report);
       }
@@ -116,7 +115,7 @@ final class LinkConnection extends ChannelInboundHandlerAdapter {
   @Override
   public void channelReadComplete(ChannelHandlerContext context) {
     afterReads.run();
-    if (reader.isInsideFrame() && !meter.needsClock(0)) {
+    if (reader.isInsideFrame()) {
       meter.onWait(System.nanoTime());
     }
   }

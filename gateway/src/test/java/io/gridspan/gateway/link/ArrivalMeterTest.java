@@ -18,9 +18,14 @@ class ArrivalMeterTest {
   }
 
   @Test
-  void smallMessagesCostNoClockReading() {
-    assertThat(meter.needsClock(80)).isFalse();
-    meter.onWait(0);
-    assertThat(meter.needsClock(80)).isTrue();
+  void bytesThatCameWithoutAWaitCountToo() {
+    long startNs = TimeUnit.SECONDS.toNanos(60);
+    meter.onWait(startNs);
+    meter.onWait(startNs + 300);
+    LinkMessage.Arrival report = null;
+    for (int record = 0; record < 8; record++) {
+      report = meter.onRead(16 * 1024, startNs + 500 + record);
+    }
+    assertThat(report).isEqualTo(new LinkMessage.Arrival(128 * 1024, 500));
   }
 }
