@@ -1,5 +1,7 @@
 package io.gridspan.tests.support;
 
+import static org.junit.jupiter.api.Assumptions.abort;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -54,7 +56,12 @@ public final class Programs {
       mpi.prefix().ifPresent(prefix -> command.add("-Wl,-rpath," + prefix.resolve("lib")));
       command.start();
     }
-    compilers.forEach(compiler -> compiler.finish().succeeded());
+    for (Result result : compilers.stream().map(Running::finish).toList()) {
+      if (result.err().contains("created by a different version of GNU Fortran")) {
+        abort("this MPI's Fortran modules need the compiler that built them: " + result);
+      }
+      result.succeeded();
+    }
     COMPILED.add(name);
     return program;
   }

@@ -19,12 +19,15 @@ public final class Sanitizer {
 
   public static Result run(Workspace here, Command job) throws IOException {
     String runtime = here.command("gcc", "-print-file-name=libasan.so").run().succeeded().out();
+    // MPICH 5 reads past the end of its own address in MPI_Init.
+    Path suppressions =
+        here.write("suppressions", "interceptor_via_fun:MPIDI_UCX_comm_addr_exchange\n");
     Result result =
         job.env("GRIDSPAN_CACHE", CACHE)
             .env("GRIDSPAN_CFLAGS", FLAGS)
             .env("GRIDSPAN_PRELOAD", runtime.strip())
             // Both MPIs leak on their own.
-            .env("ASAN_OPTIONS", "detect_leaks=0")
+            .env("ASAN_OPTIONS", "detect_leaks=0:print_suppressions=0:suppressions=" + suppressions)
             // UCX and the sanitizer would both take over the allocator.
             .env("UCX_MEM_EVENTS", "no")
             // GCC 12's runtime fails at random where the kernel randomizes 32 address bits.
