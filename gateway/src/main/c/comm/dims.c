@@ -28,7 +28,8 @@ static int64_t capped_power(int64_t base, int exponent) {
     return power;
 }
 
-/* Tries descending factors from `at` on whose product is `rest`; ties go to smaller first factors.
+/* Tries descending factors from `at` on whose product is `rest`; a tie goes to the larger smallest
+ * factor.
  */
 static void try_from(search *state, int at, int rest) {
     if (at == state->wanted) {
@@ -41,7 +42,8 @@ static void try_from(search *state, int at, int rest) {
         if (factor > rest || (at > 0 && factor > state->trial[at - 1])) break;
         if (rest % factor != 0 || capped_power(factor, after + 1) < rest) continue;
         /* To beat the best so far, this factor and all after it must be at least `least`. */
-        int64_t least = GS_MAX((int64_t)state->trial[0] - state->best_spread + 1, 1);
+        bool tie_wins = state->trial[0] != state->best[0];
+        int64_t least = GS_MAX((int64_t)state->trial[0] - state->best_spread + !tie_wins, 1);
         if (factor >= least && capped_power(least, after) <= rest / factor)
             try_from(state, at + 1, rest / factor);
     }

@@ -151,5 +151,7 @@ int main(int count, char **arguments) {
         return 1;
     }
     prepare_environment(path, &job, hello.ticket);
+    /* Hydra gives the other ranks an input that never ends. */
+    if (hello.rank > 0 && !freopen("/dev/null", "r", stdin)) return 1;
     return keep(arguments + 2, gateway);
 }

@@ -1,9 +1,10 @@
 #include "p2p/courtesy.h"
 
 #include <dlfcn.h>
-#include <sched.h>
 #include <stdatomic.h>
+#include <time.h>
 
+#include "base/crowding.h"
 #include "base/lock.h"
 #include "base/site_mpi.h"
 
@@ -31,7 +32,10 @@ __attribute__((visibility("default"))) unsigned ucp_worker_progress(void *worker
     if (!real) real = dlsym(dlopen("libucp.so.0", RTLD_LAZY | RTLD_NOLOAD), "ucp_worker_progress");
     unsigned events = ((unsigned (*)(void *))(void *)real)(worker);
     bool polled_by_us = gs_function && !callers;
-    if (!events && !polled_by_us && ++idle_rounds % IDLE_ROUNDS_PER_YIELD == 0) sched_yield();
+    if (!events && !polled_by_us && ++idle_rounds % IDLE_ROUNDS_PER_YIELD == 0) {
+        int64_t now = gs_yield(gs_now_ns());
+        if (gs_must_sleep(now)) nanosleep(&(struct timespec){.tv_nsec = 1}, NULL);
+    }
     return events;
 }
 
