@@ -118,6 +118,9 @@ static void fail(const char *how, int code) {
 
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
+    /* MPICH turns buffering off, and its launcher would then mix the pieces of lines. */
+    static char line[BUFSIZ];
+    setvbuf(stdout, line, _IOLBF, sizeof line);
     CHECK(argc >= 2);
     rank = rank_in(MPI_COMM_WORLD);
     size = size_of(MPI_COMM_WORLD);
