@@ -35,7 +35,7 @@ static void send_flood(int bytes, int messages, int to) {
 }
 
 static void receive_flood(int bytes, int messages) {
-    /* Each payload is pulled by a round trip, so small ones are asked for in batches. */
+    /* Pulling a payload may cost a round trip, so small ones are asked for in batches. */
     int batch = bytes < 64 * KIB ? MAX_BATCH : 1;
     CHECK(messages % batch == 0);
     char *expected = filled((size_t)bytes, 1), *data = allocate((size_t)bytes * (size_t)batch);
