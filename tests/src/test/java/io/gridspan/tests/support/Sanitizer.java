@@ -30,6 +30,8 @@ public final class Sanitizer {
             .env("ASAN_OPTIONS", "detect_leaks=0:print_suppressions=0:suppressions=" + suppressions)
             // UCX and the sanitizer would both take over the allocator.
             .env("UCX_MEM_EVENTS", "no")
+            // The sanitizer crashes on the call with which UCX probes for cross-memory attach.
+            .env("UCX_TLS", "^cma")
             // GCC 12's runtime fails at random where the kernel randomizes 32 address bits.
             .behind(canFixAddresses(here) ? new Object[] {"setarch", "-R"} : new Object[0])
             .run();
