@@ -75,7 +75,7 @@ static int note_attached(int error, const void *buffer, int64_t size) {
 }
 
 static void await_sends(void) {
-    for (gs_patience patience = {0}; sends > 0;) gs_idle(&patience, false);
+    for (gs_patience patience = {0}; sends > 0;) gs_idle(&patience);
 }
 
 int gs_Buffer_attach(void *buffer, int size) {

@@ -88,7 +88,7 @@ static census progress_once(int count, const MPI_Request *handles) {
 
 static void idle(gs_patience *patience, census ours) {
     if (ours.needs_engine)
-        gs_idle(patience, false);
+        gs_idle(patience);
     else
         gs_idle_native(patience);
 }

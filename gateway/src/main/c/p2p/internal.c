@@ -36,5 +36,5 @@ void gs_batch_receive(gs_batch *batch, gs_data data, gs_envelope envelope) {
 }
 
 void gs_batch_await(gs_batch *batch) {
-    for (gs_patience patience = {0}; batch->pending > 0;) gs_idle(&patience, false);
+    for (gs_patience patience = {0}; batch->pending > 0;) gs_idle(&patience);
 }

@@ -65,7 +65,7 @@ static int probe_once(int source, int tag, MPI_Comm comm, int *flag, MPI_Message
 
 static int probe(int source, int tag, MPI_Comm comm, MPI_Message *matched, MPI_Status *status) {
     gs_tick();
-    for (gs_patience patience = {0};; gs_idle(&patience, false)) {
+    for (gs_patience patience = {0};; gs_idle(&patience)) {
         int found = 0, error = look(source, tag, comm, &found, matched, status);
         if (found || error) return error;
     }

@@ -1,5 +1,7 @@
 #include "p2p/progress.h"
 
+#include <sched.h>
+
 #include "base/crowding.h"
 #include "base/fail.h"
 #include "base/lock.h"
@@ -15,11 +17,17 @@ enum {
     WORK_NS = 20000,
     /* After so much quiet a wait sleeps, for a sixteenth of the quiet time, within these limits. */
     COMPETING_QUIET_NS = 10000,
-    REMOTE_QUIET_NS = 100000,
+    FRAME_QUIET_NS = 100000,
     NATIVE_QUIET_NS = 2000000,
+    FRAME_SLEEP_NS = 400000,
     LONGEST_SLEEP_NS = 1000000,
     MISSES_PER_YIELD = 8,
+    GLANCING_ROUNDS = 64,
+    ROUNDS_PER_FULL_LOOK = 16,
 };
+
+/* What can end a wait. A stream is the many frames of one large message. */
+typedef enum { ANYTHING, FRAME, STREAM } awaited;
 
 unsigned gs_ticks, gs_spin_limit = SPINS_ALONE;
 
@@ -50,13 +58,18 @@ static int64_t give_way(int64_t now, int64_t sleep_ns) {
     return after;
 }
 
-/* Nothing wakes a sleeper for a native message, so with a core of its own a rank stays awake. */
-static int64_t quiet_before_sleep(int64_t now, bool remote) {
-    if (gs_must_sleep(now)) return COMPETING_QUIET_NS;
-    return remote ? REMOTE_QUIET_NS : gs_is_crowded() ? NATIVE_QUIET_NS : INT64_MAX;
+/* How long to sleep after so much quiet; 0 to stay awake. */
+static int64_t sleep_after(int64_t quiet, int64_t now, awaited what) {
+    int64_t sleep = GS_MIN(1 + quiet / 16, LONGEST_SLEEP_NS);
+    bool competing = gs_must_sleep(now) && quiet > COMPETING_QUIET_NS;
+    /* A frame wakes a sleeper, and the gateway may need this core to bring it. */
+    if (what == STREAM || (what == FRAME && (competing || quiet > FRAME_QUIET_NS)))
+        return GS_MAX(sleep, FRAME_SLEEP_NS);
+    /* Nothing wakes it for a native message, so with a core of its own a rank stays awake. */
+    return competing || (gs_is_crowded() && quiet > NATIVE_QUIET_NS) ? sleep : 0;
 }
 
-void gs_idle(gs_patience *patience, bool remote) {
+static void idle(gs_patience *patience, awaited what) {
     if (gs_progress()) {
         patience->quiet_since = 0;
         return;
@@ -64,10 +77,10 @@ void gs_idle(gs_patience *patience, bool remote) {
     int64_t now = gs_now_ns();
     if (patience->quiet_since) gs_note_round(patience->resumed_at, now);
     if (!patience->quiet_since || now - patience->resumed_at > WORK_NS) patience->quiet_since = now;
-    int64_t quiet = now - patience->quiet_since;
-    bool sleep = quiet > quiet_before_sleep(now, remote);
-    patience->resumed_at = give_way(now, sleep ? GS_MIN(1 + quiet / 16, LONGEST_SLEEP_NS) : 0);
+    patience->resumed_at = give_way(now, sleep_after(now - patience->quiet_since, now, what));
 }
+
+void gs_idle(gs_patience *patience) { idle(patience, ANYTHING); }
 
 void gs_missed(void) {
     static unsigned misses;
@@ -75,8 +88,17 @@ void gs_missed(void) {
         give_way(gs_now_ns(), 0);
 }
 
-static bool awaits_only_frames(const gs_request *request) {
-    return request->remote.peer || (request->posted_in && !request->posted_in->held);
+static awaited awaited_by(const gs_request *request) {
+    /* Another thread may read the frame, and leave this one asleep. */
+    if (gs_threads) return ANYTHING;
+    if (request->remote.peer) return request->bytes > GS_CHUNK_BYTES ? STREAM : FRAME;
+    return request->posted_in && !request->posted_in->held ? FRAME : ANYTHING;
+}
+
+/* Most early rounds of a wait for a frame look at the link alone, since a gateway that shares the
+ * core has to sit through each of them. */
+static bool is_glance(gs_patience *patience) {
+    return patience->spins < GLANCING_ROUNDS && ++patience->spins % ROUNDS_PER_FULL_LOOK != 0;
 }
 
 void gs_request_await(gs_request *request) {
@@ -84,7 +106,9 @@ void gs_request_await(gs_request *request) {
     for (gs_patience patience = {0}; !gs_request_test(request);) {
         if (request->inner != MPI_REQUEST_NULL)
             gs_idle_native(&patience);
-        else
-            gs_idle(&patience, awaits_only_frames(request));
+        else if (awaited_by(request) != FRAME || !is_glance(&patience))
+            idle(&patience, awaited_by(request));
+        else if (!gs_remote_progress())
+            sched_yield();
     }
 }

@@ -21,15 +21,15 @@ typedef struct {
 } gs_patience;
 
 /* One round of a wait: makes progress, and if there is none gives the core to others for a moment.
- * `remote` says that only a frame can end the wait, so that sleeping on the link delays nothing. */
-void gs_idle(gs_patience *patience, bool remote);
+ */
+void gs_idle(gs_patience *patience);
 
 /* One round of a wait whose caller tests native requests. */
 static inline void gs_idle_native(gs_patience *patience) {
     if (patience->spins++ < gs_spin_limit)
         gs_tick();
     else
-        gs_idle(patience, false);
+        gs_idle(patience);
 }
 
 /* For a Test or Iprobe that found nothing, since programs wait by repeating those. */

@@ -45,6 +45,7 @@ static void claim(remote_message *arrival, gs_request *receive, char *sink, int6
 static void deliver(gs_message *message, gs_request *receive) {
     remote_message *arrival = (remote_message *)message;
     char *sink = gs_receive_open(receive, message);
+    receive->remote.peer = arrival->peer;
     if (arrival->confirm) {
         gs_position_body body = {.id = arrival->id, .bytes = (uint64_t)receive->bytes};
         gs_link_send(gs_peer_frame(arrival->peer, GS_MATCHED, 0), &body, sizeof body, NULL, 0);

@@ -55,7 +55,9 @@ public final class Network implements Timer, AutoCloseable {
         new MultiThreadIoEventLoopGroup(
             1,
             new DefaultThreadFactory("gateway-" + name, true),
-            epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+            epoll
+                ? EpollIoHandler.newFactory(0, () -> new BriefPolling(System::nanoTime))
+                : NioIoHandler.newFactory());
     loop = group.next();
   }
 
