@@ -142,6 +142,33 @@ static void envelopes_travel_when_credit_is_spent(void) {
     }
 }
 
+/* The burst's tail had no credit when it was sent. It must arrive without a word from its sender.
+ */
+static void returned_credit_pushes_waiting_messages(void) {
+    enum { TAIL = 20 };
+    if (rank == 0) {
+        char *data = filled(BURST_BYTES, 1);
+        MPI_Request *requests = start_burst(data, far);
+        send_int(0, far, 2, comm);
+        receive_int(far, 2, comm);
+        raise_signal(0);
+        await_signal(1);
+        MPI_Waitall(BURST, requests, MPI_STATUSES_IGNORE);
+        free(requests);
+        free(data);
+    } else if (rank == far) {
+        receive_int(0, 2, comm);
+        for (int i = 0; i < BURST; i++) {
+            if (i == BURST - TAIL) {
+                send_int(0, 0, 2, comm);
+                await_signal(0);
+            }
+            receive_filled(BURST_BYTES, 1, 0, 1, comm);
+        }
+        raise_signal(1);
+    }
+}
+
 /* While `far` sleeps under a flood, the flooder and its neighbour both use the same link. */
 static void sleeper_stalls_only_its_senders(void) {
     if (rank == far) {
@@ -188,5 +215,6 @@ CONFORMANCE_MAIN("flow", GRIDSPAN_CASE(standard_send_ends_while_the_receiver_sle
                  CASE(finished_send_arrives_while_the_sender_sleeps),
                  CASE(synchronous_send_waits_for_the_match), CASE(small_message_passes_a_huge_one),
                  CASE(envelopes_travel_when_credit_is_spent),
+                 GRIDSPAN_CASE(returned_credit_pushes_waiting_messages),
                  GRIDSPAN_CASE(sleeper_stalls_only_its_senders), CASE(huge_messages_cross_head_on),
                  GRIDSPAN_CASE(credit_has_returned))

@@ -143,6 +143,19 @@ final class BadInputTest {
         .failedSaying("site b", "Open MPI", "MPICH");
   }
 
+  /** The launcher cannot see through a script, so the library has to notice. */
+  @ParameterizedTest
+  @EnumSource
+  void programOfTheWrongMpiBehindAScript(Mpi linked) {
+    Path script =
+        here.writeScript("start", "exec " + Programs.builtFor(linked, program) + " describe\n");
+    here.job("a:1:" + linked + " b:2:" + linked.other())
+        .running(script)
+        .whole()
+        .run()
+        .failedSaying("site b", "the program uses the MPI in", "libmpich", "libmpi.so");
+  }
+
   @ParameterizedTest(name = "{0} ranks")
   @ValueSource(ints = {1, 3})
   void launcherStartsTheWrongNumberOfRanks(int ranks) {

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -46,6 +47,18 @@ final class RandomTest {
   @CsvSource({"101, a:2:mpich b:3:openmpi", "102, a:2:openmpi b:1:mpich c:3:mpich"})
   void isCleanUnderAddressSanitizer(int seed, String sites) throws IOException {
     compare(seed, sites, true);
+  }
+
+  /** Thousands of ranks get the least allowance, with which nearly every message is pulled. */
+  @Test
+  void matchesPlainMpiWithTheLeastCredit() {
+    int seed = 103;
+    Job job = here.job("a:2:openmpi b:1:openmpi c:2:openmpi");
+    Command command = job.running(Programs.c("random"), seed, STEPS).whole();
+    command = withSoundCollectives(command).env("GRIDSPAN_CFLAGS", "-DGS_MAX_ALLOWANCE=2048");
+    assertThat(digests(job.passed(command.run())))
+        .hasSize(job.ranks())
+        .isEqualTo(digests(plain(job.ranks(), seed)));
   }
 
   private void compare(int seed, String sites, boolean sanitize) throws IOException {
