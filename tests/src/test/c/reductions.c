@@ -177,6 +177,49 @@ static void datatype_with_negative_lower_bound(void) {
     MPI_Type_free(&shifted);
 }
 
-CONFORMANCE_MAIN("reductions", CASE(rank_order_holds), GRIDSPAN_CASE(allreduce_bits_agree),
-                 CASE(predefined_operations_and_types), CASE(pairs_break_ties_by_lowest_index),
-                 CASE(datatype_with_negative_lower_bound))
+/* Each MPI has its own name for these types, and the sites must still choose the same schedule. */
+static void types_matched_by_size(void) {
+    MPI_Datatype integer, pair;
+    MPI_Type_match_size(MPI_TYPECLASS_INTEGER, sizeof(int), &integer);
+    MPI_Type_match_size(MPI_TYPECLASS_COMPLEX, 2 * sizeof(float), &pair);
+    int largest = rank;
+    float sum[] = {1, 2};
+    MPI_Allreduce(MPI_IN_PLACE, &largest, 1, integer, MPI_MAX, comm);
+    MPI_Allreduce(MPI_IN_PLACE, sum, 1, pair, MPI_SUM, comm);
+    CHECK_EQ(largest, far);
+    CHECK(sum[0] == (float)size && sum[1] == (float)(2 * size));
+}
+
+enum { LOWER_BOUND = 1000 };
+
+static void add_beyond_bound(void *left, void *right, int *count, MPI_Datatype *type) {
+    (void)type;
+    for (int i = LOWER_BOUND; i < LOWER_BOUND + *count; i++) {
+        ((int *)right)[i] += ((int *)left)[i];
+    }
+}
+
+/* Open MPI 4.1's MPI_Ireduce overruns its buffers here, so MPI_Reduce must not turn into it. */
+static void own_operation_with_a_lower_bound_in_one_site(void) {
+    enum { COUNT = 5000 };
+    static int ones[LOWER_BOUND + COUNT], sums[LOWER_BOUND + COUNT];
+    MPI_Datatype type;
+    MPI_Op op;
+    MPI_Type_create_indexed_block(1, 1, &(int){LOWER_BOUND}, MPI_INT, &type);
+    MPI_Type_commit(&type);
+    MPI_Op_create(add_beyond_bound, 1, &op);
+    for (int i = 0; i < COUNT_OF(ones); i++) {
+        ones[i] = 1;
+    }
+    MPI_Reduce(ones, sums, COUNT, type, op, 0, site_comm);
+    for (int i = 0; rank_in(site_comm) == 0 && i < COUNT; i++) {
+        CHECK_EQ(sums[LOWER_BOUND + i], size_of(site_comm));
+    }
+    MPI_Op_free(&op);
+    MPI_Type_free(&type);
+}
+
+CONFORMANCE_MAIN("reductions", CASE(types_matched_by_size),
+                 CASE(own_operation_with_a_lower_bound_in_one_site), CASE(rank_order_holds),
+                 GRIDSPAN_CASE(allreduce_bits_agree), CASE(predefined_operations_and_types),
+                 CASE(pairs_break_ties_by_lowest_index), CASE(datatype_with_negative_lower_bound))

@@ -10,9 +10,11 @@
 #include "coll/short_allreduce.h"
 #include "comm/comm.h"
 #include "comm/group.h"
+#include "data/op.h"
 #include "p2p/completion.h"
 #include "p2p/courtesy.h"
 #include "p2p/probe.h"
+#include "p2p/progress.h"
 #include "p2p/request.h"
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"

@@ -24,34 +24,49 @@ static MPI_Datatype *types_of(const MPI_Fint *handles, int count) {
     input, input_counts, input_displacements, input_types, output, counts, displacements, types,   \
         comm
 
-/* Blocks if `request` is NULL. The type arrays are read only during the call. */
+/* Blocks if `request` is NULL. A schedule reads the type arrays only during the call. */
 static int alltoallw(ALLTOALLW_PARAMETERS, MPI_Fint *request) {
     MPI_Comm handle = MPI_Comm_f2c(*comm);
-    int is_inter, size, error = PMPI_Comm_test_inter(handle, &is_inter);
-    if (error || (error = (is_inter ? PMPI_Comm_remote_size : PMPI_Comm_size)(handle, &size)))
-        return error;
+    int size;
+    PMPI_Comm_size(handle, &size);
     input = buffer_of(input);
     output = buffer_of(output);
     MPI_Datatype *outgoing = types_of(input_types, input == MPI_IN_PLACE ? 0 : size);
     MPI_Datatype *incoming = types_of(types, size);
     MPI_Request started = MPI_REQUEST_NULL;
-    error = request ? PMPI_Ialltoallw(input, input_counts, input_displacements, outgoing, output,
-                                      counts, displacements, incoming, handle, &started)
-                    : PMPI_Alltoallw(input, input_counts, input_displacements, outgoing, output,
-                                     counts, displacements, incoming, handle);
+    int error = request ? PMPI_Ialltoallw(input, input_counts, input_displacements, outgoing,
+                                          output, counts, displacements, incoming, handle, &started)
+                        : PMPI_Alltoallw(input, input_counts, input_displacements, outgoing, output,
+                                         counts, displacements, incoming, handle);
     if (request) *request = MPI_Request_c2f(started);
     free(outgoing);
     free(incoming);
     return error;
 }
 
+static bool spans(const MPI_Fint *comm) {
+    if (!gs_intercepting()) return false;
+    gs_enter(NULL);
+    return gs_leave(gs_comm_find(MPI_Comm_f2c(*comm)) != NULL);
+}
+
+#define ORIGINAL(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
+
 /* The names that `use mpi_f08` and the two older bindings call. */
 GS_EXPORT void ompi_alltoallw_f(ALLTOALLW_PARAMETERS, MPI_Fint *result) {
+    if (!spans(comm) && ORIGINAL(ompi_alltoallw_f)) {
+        ORIGINAL(ompi_alltoallw_f)(ALLTOALLW_ARGUMENTS, result);
+        return;
+    }
     int error = alltoallw(ALLTOALLW_ARGUMENTS, NULL);
     if (result) *result = error;
 }
 
 GS_EXPORT void ompi_ialltoallw_f(ALLTOALLW_PARAMETERS, MPI_Fint *request, MPI_Fint *result) {
+    if (!spans(comm) && ORIGINAL(ompi_ialltoallw_f)) {
+        ORIGINAL(ompi_ialltoallw_f)(ALLTOALLW_ARGUMENTS, request, result);
+        return;
+    }
     int error = alltoallw(ALLTOALLW_ARGUMENTS, request);
     if (result) *result = error;
 }

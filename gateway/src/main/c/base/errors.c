@@ -8,7 +8,6 @@
 
 #include "api/handwritten.h"
 #include "base/grid.h"
-#include "base/map.h"
 
 GS_THREAD_LOCAL bool gs_errors_muted;
 static GS_THREAD_LOCAL const char *detail;
@@ -16,11 +15,22 @@ static GS_THREAD_LOCAL const char *detail;
 /* Asking a communicator is the only portable way to a counted reference to a predefined handler. */
 static MPI_Comm holds_fatal;
 static MPI_Errhandler report;
-static gs_map user_functions;
 
-/* Codes by function name, and names by code: MPICH 4 garbles the text of a code that is added to a
- * predefined class. */
-static gs_map refusal_codes, refusal_names;
+/* The codes of refused functions. Their texts are kept here, since MPICH 4 garbles that of a code
+ * added to a predefined class. The list only grows, so handlers can read it without the lock. */
+typedef struct refusal {
+    const struct refusal *next;
+    const char *function;
+    int code;
+} refusal;
+
+static _Atomic(const refusal *) refusals;
+
+static const char *refused_function(int code) {
+    const refusal *known = refusals;
+    while (known && known->code != code) known = known->next;
+    return known ? known->function : NULL;
+}
 
 static const char *current_function(void) { return gs_function ? gs_function : "an MPI call"; }
 
@@ -32,23 +42,40 @@ static void end_job(MPI_Comm *comm, int *code, ...) {
     gs_Error_string(*code, text, &length);
     native.Error_class(*code, &class);
     int status = class > 0 && class < 126 ? class : 1;
-    if (gs_map_get(&refusal_names, GS_KEY(*code))) gs_die(status, "%s", text);
+    if (refused_function(*code)) gs_die(status, "%s", text);
     if (detail) gs_die(status, "%s failed: %s (%s)", current_function(), detail, text);
     gs_die(status, "%s failed: %s", current_function(), text);
 }
 
-static void call_user_function(MPI_Comm *comm, int *code, ...) {
+/* MPICH calls a handler with its own lock held, so a handler can ask it nothing, not even which
+ * handler it is. Each of the program's functions therefore gets a relay of its own. */
+#define EACH_RELAY(X)                                                                              \
+    X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
+#define DEFINE_RELAY(index)                                                                        \
+    static void relay_##index(MPI_Comm *comm, int *code, ...) { relay(index, comm, code); }
+#define NAME_RELAY(index) relay_##index,
+enum { RELAYS = 16 };
+
+static MPI_Comm_errhandler_function *user_functions[RELAYS];
+
+static void relay(int index, MPI_Comm *comm, int *code) {
     if (gs_errors_muted) return;
-    MPI_Errhandler handler;
-    native.Comm_get_errhandler(*comm, &handler);
-    if (gs_threads) gs_lock();
-    void *function = gs_map_get(&user_functions, GS_KEY(handler));
-    if (gs_threads) gs_unlock();
-    native.Errhandler_free(&handler);
-    detail = NULL; /* The function may never return. */
-    gs_absence absence = gs_step_out();
-    ((MPI_Comm_errhandler_function *)function)(comm, code, absence.function, NULL);
-    gs_step_in(absence);
+    const char *function = gs_function;
+    detail = NULL; /* The program's function may never return. */
+    user_functions[index](comm, code, function, NULL);
+    gs_function = function;
+}
+
+EACH_RELAY(DEFINE_RELAY)
+
+/* Functions beyond the last relay are not muted, and may hear of a truncation twice. */
+static MPI_Comm_errhandler_function *relay_for(MPI_Comm_errhandler_function *function) {
+    static MPI_Comm_errhandler_function *const relays[] = {EACH_RELAY(NAME_RELAY)};
+    for (int i = 0; i < RELAYS; i++) {
+        if (!user_functions[i]) user_functions[i] = function;
+        if (user_functions[i] == function) return relays[i];
+    }
+    return function;
 }
 
 void gs_errors_start(void) {
@@ -81,38 +108,41 @@ int gs_raise(MPI_Comm comm, int code, const char *format, ...) {
     return code;
 }
 
-static int refusal_code(void) {
-    const char *function = current_function();
-    int code = (int)(intptr_t)gs_map_get(&refusal_codes, GS_KEY(function));
-    if (code) return code;
-    GS_MUST(native.Add_error_code(MPI_ERR_UNSUPPORTED_OPERATION, &code));
-    gs_map_put(&refusal_codes, GS_KEY(function), (void *)(intptr_t)code);
-    gs_map_put(&refusal_names, GS_KEY(code), (void *)function);
-    return code;
+static int refusal_code(bool *is_new) {
+    const refusal *known = refusals;
+    while (known && known->function != current_function()) known = known->next;
+    if (!(*is_new = !known)) return known->code;
+    refusal *added = gs_alloc(sizeof *added);
+    *added = (refusal){.next = refusals, .function = current_function()};
+    GS_MUST(native.Add_error_code(MPI_ERR_UNSUPPORTED_OPERATION, &added->code));
+    refusals = added;
+    return added->code;
 }
 
 /* A program that asked for error codes may still ignore them, so each name is also printed once. */
-static int warn_once(int code) {
-    static gs_map warned;
-    if (gs_map_get(&warned, GS_KEY(code))) return code;
-    gs_map_put(&warned, GS_KEY(code), &warned);
-    fprintf(stderr, "gridspan: rank %d: %s is not supported across sites and returned an error\n",
-            gs_grid.endpoint, current_function());
+static int warn(int code, bool is_new) {
+    if (is_new)
+        fprintf(stderr,
+                "gridspan: rank %d: %s is not supported across sites and returned an error\n",
+                gs_grid.endpoint, refused_function(code));
     return code;
 }
 
-int gs_refuse(MPI_Comm comm) { return warn_once(gs_raise_code(comm, refusal_code())); }
+int gs_refuse(MPI_Comm comm) {
+    bool is_new;
+    int code = gs_raise_code(comm, refusal_code(&is_new));
+    return warn(code, is_new);
+}
 
 int gs_refuse_on_window(MPI_Win window) {
-    int code = warn_once(refusal_code());
-    native.Win_call_errhandler(window, code);
+    bool is_new;
+    int code = refusal_code(&is_new);
+    native.Win_call_errhandler(window, warn(code, is_new));
     return code;
 }
 
 int gs_Error_string(int code, char *text, int *length) {
-    if (gs_threads) gs_lock();
-    const char *function = gs_map_get(&refusal_names, GS_KEY(code));
-    if (gs_threads) gs_unlock();
+    const char *function = refused_function(code);
     if (!function) return native.Error_string(code, text, length);
     *length = snprintf(text, MPI_MAX_ERROR_STRING,
                        "MPI_ERR_UNSUPPORTED_OPERATION: gridspan does not support %s across sites",
@@ -123,9 +153,7 @@ int gs_Error_string(int code, char *text, int *length) {
 int gs_Comm_create_errhandler(MPI_Comm_errhandler_function *function, MPI_Errhandler *handler) {
     if (!gs_intercepting() || !function) return native.Comm_create_errhandler(function, handler);
     gs_enter("MPI_Comm_create_errhandler");
-    int error = native.Comm_create_errhandler(call_user_function, handler);
-    if (!error) gs_map_put(&user_functions, GS_KEY(*handler), (void *)function);
-    return gs_leave(error);
+    return gs_leave(native.Comm_create_errhandler(relay_for(function), handler));
 }
 
 int gs_Comm_set_errhandler(MPI_Comm comm, MPI_Errhandler handler) {

@@ -19,7 +19,7 @@ typedef struct {
     gs_site *sites;
     int site_count;
     gs_site here;
-    int64_t spare_credit;
+    int64_t spare_credit, spare_window;
 
     int tag_limit;
     bool uniform; /* every rank has the same MPI build and processor type */

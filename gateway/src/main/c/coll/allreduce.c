@@ -32,8 +32,9 @@ int gs_plan_Allreduce(const void *input, void *output, int count, MPI_Datatype t
     gs_reduction *reduction = gs_plan_alloc(plan, 1, sizeof *reduction);
     int error = gs_reduction_plan(plan, input, output, true, count, type, op, reduction);
     if (error) return error;
-    gs_plan_lanes(plan, gs_reduction_lanes(reduction),
-                  gs_op_is_reproducible(op, reduction->input.type) ? fold_at_each_site : fold_once,
+    bool reproducible = gs_op_is_reproducible(op, reduction->input.type);
+    if (!reproducible) gs_plan_variant(plan);
+    gs_plan_lanes(plan, gs_reduction_lanes(reduction), reproducible ? fold_at_each_site : fold_once,
                   reduction);
     return MPI_SUCCESS;
 }

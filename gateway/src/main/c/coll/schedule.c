@@ -160,7 +160,7 @@ static void step_done(gs_request *request) {
 
 gs_schedule *gs_schedule_new(gs_comm *comm) {
     gs_schedule *plan = gs_alloc(sizeof *plan);
-    *plan = (gs_schedule){.comm = comm, .op = MPI_OP_NULL, .number = comm->operations++};
+    *plan = (gs_schedule){.comm = comm, .op = MPI_OP_NULL, .number = 2 * comm->operations++};
     return plan;
 }
 
@@ -217,6 +217,8 @@ void gs_plan_copy(gs_schedule *plan, gs_data from, gs_data to) { note(plan, gs_c
 void gs_plan_copy_last(gs_schedule *plan, gs_data from, gs_data to) {
     add_step(&plan->last_copies, (step){.kind = COPY, .data = from, .target = to});
 }
+
+void gs_plan_variant(gs_schedule *plan) { plan->number |= 1; }
 
 void gs_plan_lanes(gs_schedule *plan, int64_t count, gs_lane_function *build, void *state) {
     plan->lanes = count;

@@ -36,6 +36,10 @@ int gs_plan_root(gs_schedule *plan, int root);
 void gs_plan_copy(gs_schedule *plan, gs_data from, gs_data to);
 void gs_plan_copy_last(gs_schedule *plan, gs_data from, gs_data to);
 
+/* Marks a collective's second algorithm, so that ranks which disagree on it never mix their data.
+ */
+void gs_plan_variant(gs_schedule *plan);
+
 /* All ranks must give the same number of lanes. */
 void gs_plan_lanes(gs_schedule *plan, int64_t count, gs_lane_function *build, void *state);
 

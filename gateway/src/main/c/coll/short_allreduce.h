@@ -11,5 +11,5 @@
 bool gs_short_Allreduce(const void *input, void *output, MPI_Count count, MPI_Datatype type,
                         MPI_Op op, MPI_Comm comm);
 
-/* The communicator is about to be freed. */
+/* Call after freeing a communicator, since its delete callbacks may still have used it. */
 void gs_short_forget(MPI_Comm comm);

@@ -28,7 +28,9 @@ int gs_site_Intercomm_create(MPI_Comm side, int leader, MPI_Comm bridge, int oth
 int gs_site_Comm_disconnect(MPI_Comm *comm) {
     int error = gs_await_comm(*comm);
     if (error) return error;
-    gs_short_forget(*comm);
+    MPI_Comm freed = *comm;
     gs_absence absence = gs_native_call_begin(false);
-    return gs_native_call_end(absence, native.Comm_disconnect(comm));
+    error = gs_native_call_end(absence, native.Comm_disconnect(comm));
+    gs_short_forget(freed);
+    return error;
 }

@@ -36,9 +36,10 @@ int gs_Comm_compare(MPI_Comm first, MPI_Comm second, int *result) {
 
 int gs_Comm_free(MPI_Comm *handle) {
     gs_comm *comm = handle ? gs_comm_find(*handle) : NULL;
-    if (handle && !comm) gs_short_forget(*handle);
-    if (!comm || comm == gs_world) return native.Comm_free(handle);
-    int error = gs_comm_release(comm);
+    if (!handle || comm == gs_world) return native.Comm_free(handle);
+    MPI_Comm freed = *handle;
+    int error = comm ? gs_comm_release(comm) : native.Comm_free(handle);
+    gs_short_forget(freed);
     if (!error) *handle = MPI_COMM_NULL;
     return error;
 }

@@ -108,8 +108,5 @@ bool gs_op_is_reproducible(MPI_Op op, const gs_type *type) {
     /* Open MPI's vector code saturates sums of narrow integers, where others wrap. And some
      * versions of both order unsigned values of the widest types as if they had a sign. */
     bool wide = type->element == GS_INT32 || type->element == GS_INT64;
-    bool is_signed = type->handle == MPI_INT || type->handle == MPI_LONG ||
-                     type->handle == MPI_LONG_LONG || type->handle == MPI_INTEGER ||
-                     type->handle == MPI_INT32_T || type->handle == MPI_INT64_T;
-    return is_arithmetic(op) && wide && (is_signed || op == MPI_SUM || op == MPI_PROD);
+    return is_arithmetic(op) && wide && (type->is_signed || op == MPI_SUM || op == MPI_PROD);
 }

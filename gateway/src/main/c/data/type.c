@@ -34,36 +34,43 @@ static bool is_predefined(recipe made) {
            made.combiner == MPI_COMBINER_F90_COMPLEX || made.combiner == MPI_COMBINER_F90_INTEGER;
 }
 
-static bool is_among(MPI_Datatype type, const MPI_Datatype *list) {
-    while (*list != MPI_DATATYPE_NULL && *list != type) list++;
-    return *list != MPI_DATATYPE_NULL;
+#define IS_AMONG(type, ...)                                                                        \
+    is_among(type, (MPI_Datatype[]){__VA_ARGS__}, sizeof((MPI_Datatype[]){__VA_ARGS__}))
+
+static bool is_among(MPI_Datatype type, const MPI_Datatype *list, size_t bytes) {
+    for (size_t i = 0; i < bytes / sizeof *list; i++)
+        if (list[i] == type) return true;
+    return false;
 }
 
-static gs_element element_of(MPI_Datatype type, int64_t size) {
-    const MPI_Datatype reals[] = {MPI_DOUBLE,       MPI_FLOAT, MPI_DOUBLE_PRECISION, MPI_REAL,
+/* Sites may hold different names for one type: MPI_Type_match_size gives MPI_INTEGER in one MPI and
+ * MPI_INTEGER4 in another. They choose a reduction's schedule from this, so it goes by class and
+ * size alone. An MPI built without Fortran may lack the sized names. */
+static void classify(gs_type *type) {
+    MPI_Datatype handle = type->handle;
+    bool is_real = IS_AMONG(handle, MPI_DOUBLE, MPI_FLOAT, MPI_DOUBLE_PRECISION, MPI_REAL);
+    bool is_complex =
+        IS_AMONG(handle, MPI_C_DOUBLE_COMPLEX, MPI_C_FLOAT_COMPLEX, MPI_C_COMPLEX,
+                 MPI_DOUBLE_COMPLEX, MPI_COMPLEX, MPI_CXX_DOUBLE_COMPLEX, MPI_CXX_FLOAT_COMPLEX);
+    type->is_signed = IS_AMONG(handle, MPI_INT, MPI_LONG, MPI_LONG_LONG, MPI_SHORT, MPI_SIGNED_CHAR,
+                               MPI_INT8_T, MPI_INT16_T, MPI_INT32_T, MPI_INT64_T, MPI_AINT,
+                               MPI_OFFSET, MPI_COUNT, MPI_INTEGER);
+    bool is_unsigned = IS_AMONG(handle, MPI_UNSIGNED, MPI_UNSIGNED_LONG, MPI_UNSIGNED_LONG_LONG,
+                                MPI_UNSIGNED_SHORT, MPI_UNSIGNED_CHAR, MPI_UINT8_T, MPI_UINT16_T,
+                                MPI_UINT32_T, MPI_UINT64_T);
 #ifdef MPI_REAL8
-                                  MPI_REAL8,        MPI_REAL4,
+    is_real |= IS_AMONG(handle, MPI_REAL4, MPI_REAL8);
+    is_complex |= IS_AMONG(handle, MPI_COMPLEX8, MPI_COMPLEX16);
+    type->is_signed |= IS_AMONG(handle, MPI_INTEGER1, MPI_INTEGER2, MPI_INTEGER4, MPI_INTEGER8);
 #endif
-                                  MPI_DATATYPE_NULL};
-    const MPI_Datatype complexes[] = {MPI_C_DOUBLE_COMPLEX, MPI_C_FLOAT_COMPLEX, MPI_DOUBLE_COMPLEX,
-                                      MPI_COMPLEX, MPI_DATATYPE_NULL};
-    const MPI_Datatype integers[] = {MPI_INT,           MPI_UNSIGNED,       MPI_LONG,
-                                     MPI_UNSIGNED_LONG, MPI_LONG_LONG,      MPI_UNSIGNED_LONG_LONG,
-                                     MPI_SHORT,         MPI_UNSIGNED_SHORT, MPI_SIGNED_CHAR,
-                                     MPI_UNSIGNED_CHAR, MPI_INT8_T,         MPI_UINT8_T,
-                                     MPI_INT16_T,       MPI_UINT16_T,       MPI_INT32_T,
-                                     MPI_UINT32_T,      MPI_INT64_T,        MPI_UINT64_T,
-                                     MPI_AINT,          MPI_OFFSET,         MPI_COUNT,
-                                     MPI_INTEGER,
-#ifdef MPI_INTEGER8
-                                     MPI_INTEGER8,      MPI_INTEGER4,
-#endif
-                                     MPI_DATATYPE_NULL};
-    if (is_among(type, complexes)) size /= 2;
-    if (is_among(type, complexes) || is_among(type, reals))
-        return size == 8 ? GS_DOUBLE : size == 4 ? GS_FLOAT : GS_UNKNOWN;
-    if (!is_among(type, integers)) return GS_UNKNOWN;
-    return size == 8 ? GS_INT64 : size == 4 ? GS_INT32 : size == 2 ? GS_INT16 : GS_INT8;
+    int64_t size = is_complex ? type->size / 2 : type->size;
+    if (is_real || is_complex)
+        type->element = size == 8 ? GS_DOUBLE : size == 4 ? GS_FLOAT : GS_UNKNOWN;
+    if (type->is_signed || is_unsigned)
+        type->element = size == 8   ? GS_INT64
+                        : size == 4 ? GS_INT32
+                        : size == 2 ? GS_INT16
+                                    : GS_INT8;
 }
 
 static gs_type inspect(MPI_Datatype handle, int depth);
@@ -111,7 +118,7 @@ static gs_type inspect(MPI_Datatype handle, int depth) {
                            handle == MPI_C_LONG_DOUBLE_COMPLEX ||
                            handle == MPI_CXX_LONG_DOUBLE_COMPLEX;
     if (type.predefined)
-        type.element = element_of(handle, size);
+        classify(&type);
     else if (made.has_large_counts || depth == MAX_NESTING)
         type.dense = false;
     else

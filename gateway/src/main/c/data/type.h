@@ -14,6 +14,7 @@ typedef struct {
     /* Any number of elements lie in memory exactly as MPI_Pack would write them. */
     bool dense;
     bool predefined, has_long_double;
+    bool is_signed; /* a predefined integer with a sign */
     gs_element element;
     int users, postponed_frees;
 } gs_type;

@@ -74,5 +74,6 @@ typedef struct {
 } gs_position_body;
 
 typedef struct {
-    uint32_t credit, window;
+    uint32_t credit;
+    int32_t window;
 } gs_credit_body;

@@ -82,7 +82,7 @@ void gs_link_await_welcome(void) {
     gs_grid.site_count = (int)welcome.sites;
     gs_grid.here = gs_grid.sites[welcome.site];
     gs_grid.endpoint = (int)welcome.endpoint;
-    gs_grid.spare_credit = welcome.spare_credit;
+    gs_grid.spare_credit = gs_grid.spare_window = welcome.spare_credit;
 }
 
 /* Closing first, with input unread, would reset a TCP connection and lose the last frames. */

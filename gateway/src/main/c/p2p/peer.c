@@ -26,27 +26,48 @@ gs_peer *gs_peer_of(int endpoint) {
     return peer;
 }
 
-static void settle(gs_peer *peer, int64_t granted) {
-    gs_credit_body body = {(uint32_t)(peer->credit_owed + granted),
-                           (uint32_t)(peer->window_owed + granted)};
+static void settle(gs_peer *peer) {
+    gs_credit_body body = {(uint32_t)peer->credit_owed, (int32_t)peer->window_owed};
     peer->credit_owed = peer->window_owed = 0;
     gs_link_send(gs_peer_frame(peer, GS_CREDIT, 0), &body, sizeof body, NULL, 0);
+}
+
+static int64_t window_of(const gs_peer *peer) {
+    return GS_MIN(gs_grid.here.allowance, GS_MAX_ALLOWANCE) + peer->loan;
 }
 
 void gs_peer_repay(gs_peer *peer, int64_t credit, int64_t window) {
     peer->credit_owed += credit;
     peer->window_owed += window;
-    if (GS_MAX(peer->credit_owed, peer->window_owed) >= peer->allowance / 8) settle(peer, 0);
+    if (peer->credit_owed >= peer->allowance / 8 || peer->window_owed >= window_of(peer) / 8)
+        settle(peer);
+}
+
+/* Takes at most half of what is spare, so that the first to ask does not get it all, and nothing if
+ * the gain is not worth a frame. */
+static int64_t draw(int64_t *spare, int64_t present, int64_t wanted) {
+    int64_t drawn = GS_MIN(GS_MIN(wanted, GS_MAX_ALLOWANCE) - present, *spare / 2);
+    if (drawn < present / 4) return 0;
+    *spare -= drawn;
+    return drawn;
 }
 
 void gs_peer_ran_dry(gs_peer *peer, int64_t bytes) {
-    int64_t wanted = GS_MIN(GS_MAX(2 * peer->allowance, bytes + bytes / 4), GS_MAX_ALLOWANCE);
-    /* Half of what is left, so that the first to ask does not get it all. */
-    int64_t granted = GS_MIN(wanted - peer->allowance, gs_grid.spare_credit / 2);
-    if (granted < peer->allowance / 4) return;
-    gs_grid.spare_credit -= granted;
+    int64_t wanted = 2 * GS_MAX(peer->allowance, GS_MIN(bytes, GS_MAX_ALLOWANCE));
+    int64_t granted = draw(&gs_grid.spare_credit, peer->allowance, wanted);
     peer->allowance += granted;
-    settle(peer, granted);
+    peer->credit_owed += granted;
+    if (granted) settle(peer);
+}
+
+void gs_peer_pull(gs_peer *peer, int64_t bytes) {
+    peer->pulling += bytes;
+    int64_t lent =
+        peer->pulling ? draw(&gs_grid.spare_window, window_of(peer), peer->pulling) : -peer->loan;
+    if (lent < 0) gs_grid.spare_window -= lent;
+    peer->loan += lent;
+    peer->window_owed += lent;
+    if (lent) settle(peer);
 }
 
 size_t gs_peer_read_body(const gs_frame *frame, void *body, size_t bytes) {

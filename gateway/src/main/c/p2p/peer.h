@@ -18,6 +18,7 @@ typedef struct gs_peer {
 
     /* Receiving from it. */
     int64_t allowance, credit_owed, window_owed;
+    int64_t pulling, loan; /* bytes of matched messages that are open, and window lent for them */
 } gs_peer;
 
 gs_peer *gs_peer_of(int endpoint);
@@ -39,6 +40,9 @@ void gs_peer_repay(gs_peer *peer, int64_t credit, int64_t window);
 
 /* The peer lacked credit for a message of this size; raises its allowance if there is any spare. */
 void gs_peer_ran_dry(gs_peer *peer, int64_t bytes);
+
+/* Adds to the bytes that are being pulled from it, and lends or recalls window to suit. */
+void gs_peer_pull(gs_peer *peer, int64_t bytes);
 
 /* Reads the fixed start of a frame's body, and returns the number of bytes that follow. */
 size_t gs_peer_read_body(const gs_frame *frame, void *body, size_t bytes);

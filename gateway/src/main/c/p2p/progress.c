@@ -44,6 +44,7 @@ bool gs_progress(void) {
     moved |= gs_requests_poll();
     moved |= gs_requests_reap();
     progressing = false;
+    if (moved) gs_requests_retire();
     return moved;
 }
 

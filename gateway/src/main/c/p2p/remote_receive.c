@@ -10,8 +10,10 @@ typedef struct {
     gs_message message;
     gs_peer *peer;
     uint32_t id;
-    bool credited, confirm;
+    bool confirm;
     int64_t eager, arrived;
+    int64_t overhead; /* credit that it holds besides its bytes */
+    int64_t pulled;
 
     /* Until it is claimed, by a receive or a cancellation, `sink` is a buffer of its own. */
     bool claimed;
@@ -26,6 +28,7 @@ static gs_map open_messages;
 static void close_if_whole(remote_message *arrival) {
     if (!arrival->claimed || arrival->arrived < GS_MAX(arrival->eager, arrival->capacity)) return;
     gs_map_remove(&open_messages, gs_peer_key(arrival->peer, arrival->id));
+    if (arrival->pulled) gs_peer_pull(arrival->peer, -arrival->pulled);
     if (arrival->receive) gs_receive_close(arrival->receive);
     free(arrival);
 }
@@ -38,7 +41,7 @@ static void claim(remote_message *arrival, gs_request *receive, char *sink, int6
     arrival->receive = receive;
     arrival->sink = sink;
     arrival->capacity = capacity;
-    gs_peer_repay(arrival->peer, (arrival->credited ? GS_ENVELOPE_COST : 0) + arrival->arrived, 0);
+    gs_peer_repay(arrival->peer, arrival->overhead + arrival->arrived, 0);
     close_if_whole(arrival);
 }
 
@@ -46,6 +49,8 @@ static void deliver(gs_message *message, gs_request *receive) {
     remote_message *arrival = (remote_message *)message;
     char *sink = gs_receive_open(receive, message);
     receive->remote.peer = arrival->peer;
+    arrival->pulled = GS_MAX(receive->bytes - GS_MAX(arrival->eager, arrival->arrived), 0);
+    if (arrival->pulled) gs_peer_pull(arrival->peer, arrival->pulled);
     if (arrival->confirm) {
         gs_position_body body = {.id = arrival->id, .bytes = (uint64_t)receive->bytes};
         gs_link_send(gs_peer_frame(arrival->peer, GS_MATCHED, 0), &body, sizeof body, NULL, 0);
@@ -68,6 +73,7 @@ void gs_remote_on_envelope(gs_peer *peer, const gs_frame *frame) {
     if (body.total > INT64_MAX || body.eager > body.total || body.eager > peer->allowance ||
         inlined != (body.eager <= GS_INLINE_BYTES ? body.eager : 0))
         gs_peer_broke_protocol(frame);
+    bool credited = frame->flags & GS_CREDITED;
     remote_message *arrival = gs_alloc(sizeof *arrival);
     gs_envelope envelope = {body.context, body.tag, body.source, frame->flags & GS_FAILED};
     *arrival = (remote_message){
@@ -75,12 +81,12 @@ void gs_remote_on_envelope(gs_peer *peer, const gs_frame *frame) {
         .peer = peer,
         .id = body.id,
         .eager = body.eager,
-        .credited = frame->flags & GS_CREDITED,
+        .overhead = credited ? GS_ENVELOPE_COST : 0,
         .confirm = frame->flags & GS_CONFIRM};
     if (arrival->confirm || inlined < body.total)
         gs_map_put(&open_messages, gs_peer_key(peer, body.id), arrival);
-    if (!arrival->credited) gs_peer_repay(peer, 0, GS_ENVELOPE_COST);
-    if (!arrival->credited || body.eager < body.total) gs_peer_ran_dry(peer, (int64_t)body.total);
+    if (!credited) gs_peer_repay(peer, 0, GS_ENVELOPE_COST);
+    if (!credited || body.eager < body.total) gs_peer_ran_dry(peer, (int64_t)body.total);
 
     /* A match frees the message only if no eager bytes are to come. */
     if (!gs_match_arrival(&arrival->message) && body.eager > 0) {
@@ -103,9 +109,9 @@ void gs_remote_on_data(gs_peer *peer, const gs_frame *frame) {
     bool credited = frame->flags & GS_CREDITED;
     remote_message *arrival = gs_map_get(&open_messages, gs_peer_key(peer, body.id));
     if (!arrival && credited) {
-        /* It crossed our answer that the message is cancelled or truncated. */
+        /* It crossed our answer that the message is cancelled, truncated or empty. */
         gs_link_read(NULL, (size_t)bytes);
-        gs_peer_repay(peer, bytes, 0);
+        gs_peer_repay(peer, GS_ENVELOPE_COST + bytes, 0);
         return;
     }
     if (!arrival || body.bytes != (uint64_t)arrival->arrived ||
@@ -113,6 +119,13 @@ void gs_remote_on_data(gs_peer *peer, const gs_frame *frame) {
         gs_peer_broke_protocol(frame);
     if (!arrival->claimed && arrival->arrived + bytes > arrival->capacity)
         make_room_for_rest(arrival, frame);
+    int64_t push_cost = credited && arrival->arrived >= arrival->eager ? GS_ENVELOPE_COST : 0;
+    if (arrival->claimed)
+        gs_peer_repay(peer, push_cost, 0);
+    else
+        arrival->overhead += push_cost;
+    /* Another loan may have been recalled since this message was matched. */
+    if (!credited) gs_peer_pull(peer, 0);
     read_payload(arrival, bytes, credited);
 }
 

@@ -6,8 +6,13 @@
 /* Chunks end on a multiple of every element's size, which compression relies on. */
 enum { ALIGNMENT = 16, MIN_CHUNK_BYTES = 4096 };
 
+/* Messages of the sizes that MPIs send eagerly are pushed however small the allowance is now. */
+enum { ALWAYS_PUSHED_BYTES = 64 * 1024 };
+
 /* Sends that wait for MATCHED or CANCELLED. */
 static gs_map unconfirmed;
+/* Stands there for a send that was pushed whole, and is complete. */
+static gs_request pushed;
 
 static const char *payload_of(const gs_request *send) {
     return send->staging ? send->staging : send->data.base;
@@ -21,15 +26,15 @@ static void send_chunk(gs_request *send, int64_t bytes, uint8_t flags) {
     send->remote.sent += bytes;
 }
 
-static void send_on_credit(gs_request *send, int64_t until) {
-    while (send->remote.sent < until)
-        send_chunk(send, GS_MIN(until - send->remote.sent, GS_CHUNK_BYTES), GS_CREDITED);
+/* The last eighth of the credit is for small messages, which programs expect not to wait. */
+static int64_t reserve_from(const gs_peer *peer, int64_t bytes) {
+    return bytes > GS_INLINE_BYTES ? peer->most_credit / 8 : 0;
 }
 
 /* How many bytes may go before the match, or -1 if credit does not even pay for the envelope. */
 static int64_t eager_bytes(const gs_peer *peer, int64_t bytes) {
     int64_t available = peer->credit - GS_ENVELOPE_COST;
-    if (bytes <= available) return bytes;
+    if (bytes <= available - reserve_from(peer, bytes)) return bytes;
     int64_t part = (available - peer->most_credit / 4) & -ALIGNMENT;
     return part > GS_INLINE_BYTES ? part : -1;
 }
@@ -46,7 +51,7 @@ static bool can_announce(const gs_peer *peer, const gs_request *send) {
 
 static void announce(gs_peer *peer, gs_request *send) {
     int64_t eager = eager_bytes(peer, send->bytes);
-    bool credited = eager >= 0, confirm = send->synchronous || eager < send->bytes;
+    bool credited = eager >= 0, whole = eager == send->bytes, confirm = send->synchronous || !whole;
     eager = GS_MAX(eager, 0);
     *(credited ? &peer->credit : &peer->window) -= GS_ENVELOPE_COST + eager;
     send->remote.id = peer->next_id++;
@@ -63,9 +68,11 @@ static void announce(gs_peer *peer, gs_request *send) {
                              .source = send->envelope.source};
     send->remote.sent = eager <= GS_INLINE_BYTES ? eager : 0;
     gs_link_send(frame, &body, sizeof body, payload_of(send), (size_t)send->remote.sent);
-    send_on_credit(send, eager);
-    if ((send->remote.pushable = eager < send->bytes && send->bytes <= peer->most_credit / 2))
-        gs_list_append(&peer->pushable, &send->node);
+    while (send->remote.sent < eager)
+        send_chunk(send, GS_MIN(eager - send->remote.sent, GS_CHUNK_BYTES), GS_CREDITED);
+    send->remote.pushable =
+        !whole && send->bytes <= GS_MAX(peer->most_credit / 2, ALWAYS_PUSHED_BYTES);
+    if (send->remote.pushable) gs_list_append(&peer->pushable, &send->node);
 
     if (confirm) {
         send->cancel = ask_to_cancel;
@@ -79,16 +86,27 @@ static gs_request *first_of(const gs_list *list) {
     return list->first ? GS_ITEM(list->first, gs_request, node) : NULL;
 }
 
-/* Without this, each message of a burst that outran its credit would cost its receiver a round
- * trip. A quarter of the credit stays for new messages. */
+/* Each pushed frame costs as much as an envelope, so credit also bounds the number of messages. */
+static int64_t push_cost(const gs_request *send) {
+    int64_t rest = send->bytes - send->remote.sent;
+    return rest + GS_MAX((rest + GS_CHUNK_BYTES - 1) / GS_CHUNK_BYTES, 1) * GS_ENVELOPE_COST;
+}
+
+/* Credit has come, so messages that lacked it go as if they had had it. Otherwise each would cost
+ * its receiver a round trip, and two ranks that both send first would wait for each other. */
 static void push(gs_peer *peer) {
     gs_request *send;
     while ((send = first_of(&peer->pushable)) &&
-           send->bytes - send->remote.sent <= peer->credit - peer->most_credit / 4) {
+           push_cost(send) <= peer->credit - reserve_from(peer, send->bytes)) {
         gs_list_shift(&peer->pushable);
         send->remote.pushable = false;
-        peer->credit -= send->bytes - send->remote.sent;
-        send_on_credit(send, send->bytes);
+        peer->credit -= push_cost(send);
+        do send_chunk(send, GS_MIN(send->bytes - send->remote.sent, GS_CHUNK_BYTES), GS_CREDITED);
+        while (send->remote.sent < send->bytes);
+        bool awaits_cancellation = !send->cancel;
+        if (send->synchronous || awaits_cancellation) continue;
+        gs_map_put(&unconfirmed, gs_peer_key(peer, send->remote.id), &pushed);
+        gs_request_complete(send);
     }
 }
 
@@ -142,6 +160,7 @@ void gs_remote_on_matched(gs_peer *peer, const gs_frame *frame) {
     gs_position_body body;
     if (gs_peer_read_body(frame, &body, sizeof body)) gs_peer_broke_protocol(frame);
     gs_request *send = take_unconfirmed(peer, frame, body.id);
+    if (send == &pushed) return;
     send->bytes = (int64_t)GS_MIN((uint64_t)send->bytes, body.bytes);
     if (send->remote.sent >= send->bytes) {
         gs_request_complete(send);
@@ -155,6 +174,7 @@ void gs_remote_on_cancelled(gs_peer *peer, const gs_frame *frame) {
     uint32_t id;
     if (gs_peer_read_body(frame, &id, sizeof id)) gs_peer_broke_protocol(frame);
     gs_request *send = take_unconfirmed(peer, frame, id);
+    if (send == &pushed) gs_peer_broke_protocol(frame);
     send->cancelled = true;
     gs_request_complete(send);
 }

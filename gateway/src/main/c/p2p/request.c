@@ -11,7 +11,7 @@ enum { UNUSED_TAG = 2 };
 int gs_outstanding;
 
 static gs_map published;
-static gs_list polled, finished;
+static gs_list polled, finished, retired;
 /* Destroyed requests, each with the handle it had: making either anew costs as much as a message.
  */
 static gs_list spare;
@@ -139,9 +139,17 @@ bool gs_requests_reap(void) {
     for (gs_node *node; (node = gs_list_shift(&finished));) {
         gs_request *request = GS_ITEM(node, gs_request, node);
         if (request->on_done) request->on_done(request);
-        gs_request_destroy(request);
+        if (request->comm)
+            gs_list_append(&retired, node);
+        else
+            gs_request_destroy(request);
     }
     return any;
+}
+
+void gs_requests_retire(void) {
+    for (gs_node *node; (node = gs_list_shift(&retired));)
+        gs_request_destroy(GS_ITEM(node, gs_request, node));
 }
 
 void gs_requests_stop(void) {

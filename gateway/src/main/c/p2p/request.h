@@ -92,4 +92,8 @@ bool gs_request_test(gs_request *request);
 bool gs_requests_poll(void);
 bool gs_requests_reap(void);
 
+/* Destroys reaped requests that may hold a communicator's last reference. Its delete callbacks may
+ * wait for messages, so this is called outside a round of progress. */
+void gs_requests_retire(void);
+
 void gs_requests_stop(void);

@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 
 /** The C code that stands between a program and one function of the site's MPI. */
 final class EntryPoint {
+  private static final int SOURCE_POSITION = 3;
+
   private final Prototype function;
   private final Row row;
   private final MpiHeader header;
@@ -123,33 +125,47 @@ final class EntryPoint {
 
   private List<String> inOneSite() {
     return switch (row.inSite()) {
-      case NOTHING -> List.of("gs_leave(MPI_SUCCESS);", "return native." + call(row.name()) + ";");
+      case NOTHING -> List.of(leaveToNative());
+      case TICK -> List.of("gs_tick();", "gs_missed();", leaveToNative());
       case OWN -> List.of(leave("gs_site_" + call(row.name())));
-      case POLL -> poll();
-      case SHORT -> {
-        String hook = "gs_short_" + row.name().replaceFirst("_c$", "");
-        String attempt = "if (" + call(hook) + ") " + leave("MPI_SUCCESS");
-        yield Stream.concat(Stream.of(attempt), poll().stream()).toList();
-      }
-      case BARRIER ->
-          List.of(
-              "int error = gs_leave(" + awaitMembers() + ");",
-              "if (error != MPI_SUCCESS) return error;",
-              "gs_courtesy_begin();",
-              "return gs_courtesy_end(native." + call(row.name()) + ");");
+      case POLL, SHORT -> poll();
+      case BARRIER -> List.of(afterBarrier());
     };
   }
 
+  private String leaveToNative() {
+    return "{ gs_leave(MPI_SUCCESS); return native." + call(row.name()) + "; }";
+  }
+
+  private String afterBarrier() {
+    return ("{ int error = gs_leave(" + awaitMembers() + "); if (error) return error;")
+        + (" gs_courtesy_begin(); return gs_courtesy_end(native." + call(row.name()) + "); }");
+  }
+
   private List<String> poll() {
+    List<String> lines = new ArrayList<>();
+    if (row.inSite() == InSite.SHORT) {
+      String hook = "gs_short_" + row.name().replaceFirst("_c$", "");
+      lines.add("if (" + call(hook) + ") " + leave("MPI_SUCCESS"));
+    }
+    function
+        .value("MPI_Op")
+        .ifPresent(
+            op -> lines.add("if (!gs_op_is_predefined(" + op.name() + ")) " + afterBarrier()));
+    boolean receives = function.last().type().equals("MPI_Status");
+    if (receives) {
+      // MPICH 4.0 gives a nonblocking receive from nobody the wrong status.
+      String source = function.parameters().get(SOURCE_POSITION).name();
+      lines.add("if (" + source + " == MPI_PROC_NULL) " + leaveToNative());
+    }
     String nonblocking =
         "I" + Character.toLowerCase(row.name().charAt(0)) + row.name().substring(1);
-    boolean hasStatus = function.last().type().equals("MPI_Status");
-    String arguments = list(hasStatus ? withoutLast() : function.parameters(), Parameter::name);
-    String status = hasStatus ? function.last().name() : "MPI_STATUS_IGNORE";
-    return List.of(
-        "MPI_Request started;",
-        "int error = native." + nonblocking + "(" + arguments + ", &started);",
-        leave("error ? error : gs_wait_native(" + comm() + ", &started, " + status + ")"));
+    String arguments = list(receives ? withoutLast() : function.parameters(), Parameter::name);
+    String status = receives ? function.last().name() : "MPI_STATUS_IGNORE";
+    lines.add("MPI_Request started;");
+    lines.add("int error = native." + nonblocking + "(" + arguments + ", &started);");
+    lines.add(leave("error ? error : gs_wait_native(" + comm() + ", &started, " + status + ")"));
+    return lines;
   }
 
   private String awaitMembers() {

@@ -27,6 +27,7 @@ final class FunctionTable {
     POLL,
     SHORT,
     BARRIER,
+    TICK,
     OWN
   }
 

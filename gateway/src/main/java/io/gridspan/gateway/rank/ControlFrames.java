@@ -41,7 +41,7 @@ final class ControlFrames {
     List<Endpoints.Range> ranges = endpoints.ranges();
     ByteBuf out = allocator.ioBuffer().writeZero(Frames.HEADER_BYTES);
     out.writeIntLE(endpoint).writeIntLE(site).writeIntLE(ranges.size());
-    out.writeIntLE(Budget.of(endpoints, site).spareCredit());
+    out.writeIntLE(Budget.of(endpoints, site).spareCreditOf(endpoint == ranges.get(site).first()));
     for (int index = 0; index < ranges.size(); index++) {
       Endpoints.Range range = ranges.get(index);
       out.writeIntLE(range.first()).writeIntLE(range.count());

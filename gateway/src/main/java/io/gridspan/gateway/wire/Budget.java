@@ -13,13 +13,18 @@ public record Budget(int allowance, int spareCredit, long queueLimit) {
   private static final long MIN_ALLOWANCE = 2048;
   private static final long MAX_ALLOWANCE = 32 * MIB;
 
+  /** Collectives cross a link between the sites' first ranks, so those have enough to fill it. */
+  public int spareCreditOf(boolean firstOfSite) {
+    return firstOfSite ? (int) Math.max(spareCredit, MAX_ALLOWANCE) : spareCredit;
+  }
+
   public static Budget of(Endpoints endpoints, int site) {
     long ranks = endpoints.range(site).count();
     long remoteRanks = Math.max(1, endpoints.total() - ranks);
     long spare = Math.max(MIN_SITE_BYTES, ranks * MIB) / ranks / 2;
     long allowance = Math.max(MIN_ALLOWANCE, Math.min(MAX_ALLOWANCE, spare / remoteRanks));
     // Two accounts per sender, and as much again for headers and replies, which nobody pays for.
-    long queueLimit = 4 * ranks * (spare + remoteRanks * allowance);
+    long queueLimit = 4 * (ranks * (spare + remoteRanks * allowance) + MAX_ALLOWANCE);
     return new Budget((int) allowance, (int) spare, queueLimit);
   }
 }
