@@ -169,6 +169,21 @@ static void returned_credit_pushes_waiting_messages(void) {
     }
 }
 
+/* Some of these sizes would use up the credit exactly; room must remain for an int. */
+static void small_sends_stay_eager_behind_a_large_one(void) {
+    for (int bytes = 2 * MIB - 64; (rank == 0 || rank == far) && bytes < 24 * MIB;
+         bytes += 2 * MIB) {
+        char *data = filled((size_t)bytes, 1);
+        MPI_Request request;
+        MPI_Isend(data, bytes, MPI_BYTE, far - rank, 1, comm, &request);
+        send_int(rank, far - rank, 2, comm);
+        CHECK_EQ(receive_int(far - rank, 2, comm), far - rank);
+        receive_filled(bytes, 1, far - rank, 1, comm);
+        MPI_Wait(&request, NO_STATUS);
+        free(data);
+    }
+}
+
 /* While `far` sleeps under a flood, the flooder and its neighbour both use the same link. */
 static void sleeper_stalls_only_its_senders(void) {
     if (rank == far) {
@@ -217,4 +232,5 @@ CONFORMANCE_MAIN("flow", GRIDSPAN_CASE(standard_send_ends_while_the_receiver_sle
                  CASE(envelopes_travel_when_credit_is_spent),
                  GRIDSPAN_CASE(returned_credit_pushes_waiting_messages),
                  GRIDSPAN_CASE(sleeper_stalls_only_its_senders), CASE(huge_messages_cross_head_on),
+                 GRIDSPAN_CASE(small_sends_stay_eager_behind_a_large_one),
                  GRIDSPAN_CASE(credit_has_returned))

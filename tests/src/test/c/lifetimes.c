@@ -198,12 +198,64 @@ static void finalize_with_a_freed_send(void) {
     free(data);
 }
 
+static int sum_while_deleted(MPI_Comm dying, int key, void *sum, void *state) {
+    (void)key, (void)state;
+    *(int *)sum = sum_over(dying, 1);
+    return MPI_SUCCESS;
+}
+
+static MPI_Comm summing_copy(MPI_Comm of, int *sum) {
+    MPI_Comm copy;
+    int key;
+    MPI_Comm_dup(of, &copy);
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, sum_while_deleted, &key, NULL);
+    MPI_Comm_set_attr(copy, key, sum);
+    MPI_Comm_free_keyval(&key);
+    return copy;
+}
+
+static void reused_handle_has_new_members(void) {
+    int sum = 0;
+    MPI_Comm copy = summing_copy(site_comm, &sum), alone;
+    MPI_Comm_free(&copy);
+    CHECK_EQ(sum, size_of(site_comm));
+    MPI_Comm_split(comm, rank, 0, &alone);
+    CHECK_EQ(sum_over(alone, 1), 1);
+    MPI_Comm_free(&alone);
+}
+
+/* The freed receive holds rank 0's communicator, so the callback runs during some later call. */
+static void postponed_delete_callback_may_wait(void) {
+    int sum = 0, value = 0;
+    MPI_Comm copy = summing_copy(comm, &sum);
+    if (rank == 0) {
+        MPI_Request request;
+        MPI_Irecv(&value, 1, MPI_INT, far, 0, copy, &request);
+        MPI_Request_free(&request);
+        MPI_Comm_free(&copy);
+        raise_signal(0);
+        while (!sum) {
+            is_waiting(far, 0, comm);
+        }
+        CHECK_EQ(value, 7);
+    } else {
+        await_signal(0);
+        if (rank == far) {
+            send_int(7, 0, 0, copy);
+        }
+        MPI_Comm_free(&copy);
+    }
+    CHECK_EQ(sum, size);
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         CASE(datatype_freed_under_a_message),
         GRIDSPAN_CASE(everything_freed_under_a_collective),
         CASE(communicator_freed_under_messages),
         CASE(request_freed_while_active),
+        CASE(reused_handle_has_new_members),
+        GRIDSPAN_CASE(postponed_delete_callback_may_wait),
         CASE(group_and_child_outlive_their_communicator),
     };
     MPI_Init(&argc, &argv);

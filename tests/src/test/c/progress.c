@@ -332,6 +332,36 @@ static void started_collective_advances_in_local_wait(void) {
     CHECK_EQ(sum, size * (size - 1) / 2);
 }
 
-CONFORMANCE_MAIN("progress", CASE(point_to_point), CASE(completions), CASE(collectives),
-                 CASE(communicator_creation), CASE(one_site_windows_and_files),
+/* Rank `near` opens its epoch only once rank 0, which does nothing but test, has taken a message.
+ */
+static void testing_a_window(void) {
+    int cell = 0, value = 0, done = 0, other = 1 - rank_in(site_comm);
+    MPI_Win window;
+    MPI_Win_create(&cell, sizeof cell, 1, MPI_INFO_NULL, site_comm, &window);
+    if (rank <= near) {
+        MPI_Group site, partner;
+        MPI_Comm_group(site_comm, &site);
+        MPI_Group_incl(site, 1, &other, &partner);
+        MPI_Request request;
+        if (rank == 0) {
+            MPI_Irecv(&value, 1, MPI_INT, MPI_ANY_SOURCE, 0, comm, &request);
+            MPI_Win_post(partner, 0, window);
+            while (!done) {
+                MPI_Win_test(window, &done);
+            }
+            MPI_Wait(&request, NO_STATUS);
+            CHECK_EQ(value, near);
+        } else {
+            MPI_Ssend(&rank, 1, MPI_INT, 0, 0, comm);
+            MPI_Win_start(partner, 0, window);
+            MPI_Win_complete(window);
+        }
+        MPI_Group_free(&partner);
+        MPI_Group_free(&site);
+    }
+    MPI_Win_free(&window);
+}
+
+CONFORMANCE_MAIN("progress", CASE(testing_a_window), CASE(point_to_point), CASE(completions),
+                 CASE(collectives), CASE(communicator_creation), CASE(one_site_windows_and_files),
                  CASE(remote_waits_drive_the_site), CASE(started_collective_advances_in_local_wait))

@@ -72,11 +72,35 @@ static void *pass_token(void *number) {
 
 static void blocked_thread_lets_others_send(void) { in_threads(pass_token); }
 
+static int errors_heard;
+
+static void hear(MPI_Comm *on, int *code, ...) {
+    (void)on, (void)code;
+    errors_heard++;
+}
+
+/* At this thread level MPICH calls the handler with its own lock held. */
+static void handler_hears_an_error_of_the_sites_mpi(void) {
+    MPI_Comm copy;
+    MPI_Errhandler handler;
+    MPI_Comm_dup(comm, &copy);
+    MPI_Comm_create_errhandler(hear, &handler);
+    MPI_Comm_set_errhandler(copy, handler);
+    errors_heard = 0;
+    int error = MPI_Comm_delete_attr(copy, MPI_TAG_UB);
+    CHECK_EQ(errors_heard, error != MPI_SUCCESS);
+    MPI_Comm_call_errhandler(copy, MPI_ERR_OTHER);
+    CHECK(errors_heard > 0);
+    MPI_Errhandler_free(&handler);
+    MPI_Comm_free(&copy);
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         CASE(threads_share_a_communicator),
         CASE(threads_run_collectives_side_by_side),
         CASE(blocked_thread_lets_others_send),
+        CASE(handler_hears_an_error_of_the_sites_mpi),
     };
     int provided, queried;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);

@@ -101,7 +101,7 @@ static int leave_job(MPI_Comm comm, int key, void *value, void *state) {
     (void)comm, (void)key, (void)value, (void)state;
     if (gs_grid.active) stop_engine();
     gs_link_close();
-    gs_courtesy_begin();
+    gs_courtesy_finalize();
     return MPI_SUCCESS;
 }
 

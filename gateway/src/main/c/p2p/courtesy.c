@@ -9,6 +9,7 @@
 #include "base/site_mpi.h"
 
 static atomic_int callers;
+static atomic_bool uses_ucx;
 
 #ifdef OPEN_MPI
 
@@ -28,7 +29,7 @@ __attribute__((visibility("default"))) unsigned ucp_worker_progress(void *worker
     enum { IDLE_ROUNDS_PER_YIELD = 32 };
     static _Atomic(void *) real;
     static GS_THREAD_LOCAL unsigned idle_rounds;
-    if (!real) real = dlsym(RTLD_NEXT, "ucp_worker_progress");
+    if (!real) uses_ucx = true, real = dlsym(RTLD_NEXT, "ucp_worker_progress");
     if (!real) real = dlsym(dlopen("libucp.so.0", RTLD_LAZY | RTLD_NOLOAD), "ucp_worker_progress");
     unsigned events = ((unsigned (*)(void *))(void *)real)(worker);
     bool polled_by_us = gs_function && !callers;
@@ -45,6 +46,15 @@ static atomic_bool was_yielding;
 
 void gs_courtesy_begin(void) {
     if (callers++ == 0) was_yielding = set_yielding(true);
+}
+
+/* MPICH hangs over UCX's TCP if one rank closes its connections while another still polls in an
+ * earlier call: the first stops answering before the second has asked to close. The pause lets
+ * every rank leave that call first. */
+void gs_courtesy_finalize(void) {
+    enum { PAUSE_NS = 50000000 };
+    if (uses_ucx) nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
+    gs_courtesy_begin();
 }
 
 int gs_courtesy_end(int result) {

@@ -4,5 +4,8 @@
 
 void gs_courtesy_begin(void);
 
+/* For the rest of MPI_Finalize, which all ranks of the site have just reached. */
+void gs_courtesy_finalize(void);
+
 /* Passes the result on. */
 int gs_courtesy_end(int result);

@@ -80,5 +80,7 @@ class RouterTest {
   void sharesTheBudgetAsTheProtocolSays(String here, String there, int allowance, int spare) {
     Budget budget = Budget.of(new Endpoints(Sites.parse(here, there)), 0);
     assertThat(List.of(budget.allowance(), budget.spareCredit())).containsExactly(allowance, spare);
+    assertThat(budget.spareCreditOf(false)).isEqualTo(spare);
+    assertThat(budget.spareCreditOf(true)).isEqualTo(Math.max(spare, 32 << 20));
   }
 }
