@@ -29,7 +29,10 @@ __attribute__((visibility("default"))) unsigned ucp_worker_progress(void *worker
     enum { IDLE_ROUNDS_PER_YIELD = 32 };
     static _Atomic(void *) real;
     static GS_THREAD_LOCAL unsigned idle_rounds;
-    if (!real) uses_ucx = true, real = dlsym(RTLD_NEXT, "ucp_worker_progress");
+    if (!real) {
+        uses_ucx = true;
+        real = dlsym(RTLD_NEXT, "ucp_worker_progress");
+    }
     if (!real) real = dlsym(dlopen("libucp.so.0", RTLD_LAZY | RTLD_NOLOAD), "ucp_worker_progress");
     unsigned events = ((unsigned (*)(void *))(void *)real)(worker);
     bool polled_by_us = gs_function && !callers;

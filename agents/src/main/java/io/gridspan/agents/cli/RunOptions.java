@@ -138,6 +138,7 @@ final class RunOptions {
         "--name takes up to " + MAX_NAME_CHARS + " printable characters");
     return new RunRequest(
         parsed,
+        Optional.empty(),
         Optional.ofNullable(only),
         keyFile == null ? JobKey.generate() : JobKey.read(keyFile),
         name,

@@ -1,6 +1,8 @@
 package io.gridspan.core.job;
 
+import io.gridspan.core.Texts;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** A family of MPI libraries that share an interface. Intel and Cray MPI count as MPICH. */
 public enum Mpi {
@@ -21,6 +23,12 @@ public enum Mpi {
   /** The name in a sentence. */
   public String title() {
     return title;
+  }
+
+  /** Checks an id that a user may have left out, or written in another letter case. */
+  public static String idOrEmpty(@Nullable String text) {
+    String id = Texts.line(text, "the MPI", 100).toLowerCase(Locale.ROOT);
+    return id.isEmpty() ? id : parse(id).id();
   }
 
   public static Mpi parse(String text) {

@@ -46,6 +46,7 @@ final class LocalSite {
     this.settings =
         new LinkSettings(
             request.sites(),
+            request.relay(),
             index,
             request.name(),
             request.compress(),

@@ -75,7 +75,8 @@ public final class Run {
 
       JobTls tls = new JobTls(request.key(), prefersBoringSsl(request.environment()));
       List<Site> reachable = new ArrayList<>(request.sites().list());
-      boolean loopback = RunRequest.withoutAddress(request.sites()).size() > 1;
+      boolean loopback =
+          request.relay().isEmpty() && RunRequest.withoutAddress(request.sites()).size() > 1;
       for (LocalSite site : sites) {
         current = site.name();
         Gateway gateway = site.newGateway(tls);

@@ -1,6 +1,7 @@
 package io.gridspan.gateway.launch;
 
 import io.gridspan.core.job.JobKey;
+import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.Optional;
  */
 public record RunRequest(
     Sites sites,
+    Optional<RelayRoute> relay,
     Optional<String> only,
     JobKey key,
     String name,
@@ -40,9 +42,9 @@ public record RunRequest(
     if (only.isPresent()) {
       requireListed(sites, only.get());
       List<String> hidden = withoutAddress(sites);
-      if (hidden.size() > 1) {
+      if (hidden.size() > 1 && relay.isEmpty()) {
         throw new IllegalArgumentException(
-            "sites %s and %s cannot meet, since neither has an address; add @HOST:PORT to one"
+            "sites %s and %s cannot meet, since neither has an address; add @HOST:PORT to one, or use --relay"
                 .formatted(hidden.get(0), hidden.get(1)));
       }
     }

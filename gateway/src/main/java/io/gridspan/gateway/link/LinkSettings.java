@@ -1,7 +1,9 @@
 package io.gridspan.gateway.link;
 
+import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Sites;
 import java.time.Duration;
+import java.util.Optional;
 
 /**
  * How one site makes its links.
@@ -12,7 +14,13 @@ import java.time.Duration;
  * @param silence how long a link may stay silent before its site counts as lost
  */
 public record LinkSettings(
-    Sites sites, int self, String run, boolean compress, Duration patience, Duration silence) {
+    Sites sites,
+    Optional<RelayRoute> relay,
+    int self,
+    String run,
+    boolean compress,
+    Duration patience,
+    Duration silence) {
 
   public String name() {
     return sites.name(self);

@@ -46,6 +46,7 @@ class SitePlanTest {
         new RunRequest(
             sites,
             Optional.empty(),
+            Optional.empty(),
             JobKey.generate(),
             "",
             true,

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -59,7 +60,7 @@ class GatewayTest {
     RankCredentials credentials = new RankCredentials();
     Gateway gateway =
         new Gateway(
-            new LinkSettings(sites, self, "", true, patient, patient),
+            new LinkSettings(sites, Optional.empty(), self, "", true, patient, patient),
             network,
             tls,
             credentials,

@@ -1,0 +1,34 @@
+package io.gridspan.agents.http;
+
+import java.io.IOException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Records as JSON. Unknown fields are skipped, so that a newer portal may add some. */
+public final class Json {
+  private static final JsonMapper MAPPER =
+      JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES).build();
+
+  private Json() {}
+
+  public static String write(Object value) {
+    return MAPPER.writeValueAsString(value);
+  }
+
+  /** The message of a failure never quotes the text, which may hold a secret. */
+  public static <T> T read(byte[] json, Class<T> type, Class<?>... parameters) throws IOException {
+    try {
+      T value =
+          MAPPER.readValue(json, MAPPER.getTypeFactory().constructParametricType(type, parameters));
+      if (value != null) {
+        return value;
+      }
+    } catch (JacksonException e) {
+      if (e.getCause() instanceof IllegalArgumentException refusal) {
+        throw new IOException(refusal.getMessage(), refusal);
+      }
+    }
+    throw new IOException("expected JSON that describes a " + type.getSimpleName());
+  }
+}

@@ -1,0 +1,88 @@
+package io.gridspan.core.agent;
+
+import io.gridspan.core.job.RelayTicket;
+import io.gridspan.core.job.SlurmOptions;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that a site needs for its part of a job; the answer to its claim.
+ *
+ * @param user who submitted the job
+ * @param site the one of {@code sites} that gets this task
+ * @param mpi openmpi, mpich, or empty for the program's or else the first on PATH
+ * @param slurm the job's options over the site's
+ * @param mustConfine the part fails rather than run outside a sandbox
+ * @param maxOutputBytes of all its streams together; the rest is dropped, with a notice
+ */
+public record Task(
+    long job,
+    String user,
+    String site,
+    List<Member> sites,
+    Work work,
+    Meeting meeting,
+    SiteSettings settings,
+    String mpi,
+    SlurmOptions slurm,
+    boolean mustConfine,
+    long maxOutputBytes) {
+
+  /** One site of the job. Their order numbers the ranks. */
+  public record Member(String name, int ranks) {}
+
+  /** How the program comes to be. */
+  public enum Build {
+    /** It is installed at the site, or is one of the files. */
+    NONE,
+    /** Every file that has a language is compiled, and all are linked. */
+    SOURCES,
+    /** make runs in the job's folder. */
+    MAKE
+  }
+
+  /** A file that the job's folder starts with. */
+  public record Input(String path, String sha256, long size, boolean executable) {}
+
+  /**
+   * What is the same at every site.
+   *
+   * @param program empty with SOURCES; with MAKE, empty for the one executable that make leaves
+   * @param stdin the file that rank 0 reads; empty for none
+   * @param timeLimitSeconds from the start barrier on; 0 for none
+   */
+  public record Work(
+      List<Input> files,
+      Build build,
+      List<String> compilerFlags,
+      String program,
+      List<String> arguments,
+      Map<String, String> environment,
+      String stdin,
+      int timeLimitSeconds) {}
+
+  /**
+   * How the sites' gateways find and trust each other.
+   *
+   * @param key the job key, as in a key file
+   * @param listenHost where the others call this site, on a port of the site's choice; empty if it
+   *     only dials out
+   * @param relay present if two or more sites only dial out
+   * @param barrierSeconds how long a site that is ready waits for the others
+   */
+  public record Meeting(
+      String key, String listenHost, @Nullable Relay relay, boolean compress, int barrierSeconds) {
+    @Override
+    public String toString() {
+      return "a meeting at '" + listenHost + "'";
+    }
+  }
+
+  /**
+   * The portal's relay.
+   *
+   * @param host empty for the host by which the agent reaches the portal
+   */
+  public record Relay(String host, int port, RelayTicket ticket) {}
+}

@@ -1,0 +1,4 @@
+package io.gridspan.core.api;
+
+/** Stored bytes that await a job. */
+public record UploadView(long id, long size, String sha256) {}

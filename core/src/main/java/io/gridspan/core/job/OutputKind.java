@@ -1,0 +1,10 @@
+package io.gridspan.core.job;
+
+/** The streams that each site of a job writes. */
+public enum OutputKind {
+  /** What the compilers or make said; empty after a build without warnings. */
+  BUILD,
+  STDOUT,
+  /** The program's standard error, and what gridspan has to tell while the job runs. */
+  STDERR
+}
