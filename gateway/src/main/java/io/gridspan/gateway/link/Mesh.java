@@ -27,7 +27,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * One site's links to all the others. Apart from {@link #listen}, it runs on the network's thread.
+ * One site's links to all the others. Apart from {@link #listen} and {@link #recentStats}, it runs
+ * on the network's thread.
  */
 public final class Mesh {
   static final Duration HANDSHAKE_DEADLINE = Duration.ofSeconds(10);
@@ -57,6 +58,7 @@ public final class Mesh {
   private final Map<Integer, Link> links = new TreeMap<>();
   private final Map<Integer, Dialler> diallers = new HashMap<>();
   private String lastRefusal = "";
+  private volatile List<LinkStats> recentStats;
 
   public Mesh(
       LinkSettings settings,
@@ -79,6 +81,9 @@ public final class Mesh {
         missing.add(site);
       }
     }
+    recentStats = stats();
+    // From now, since a site that learnt the addresses sooner may call before this one connects.
+    network.after(SECOND, this::onSecond);
   }
 
   /**
@@ -122,7 +127,6 @@ public final class Mesh {
       network.after(QUIET_WAIT, () -> reportWait(here));
     }
     network.after(settings.patience(), () -> giveUp(here));
-    network.after(SECOND, this::onSecond);
   }
 
   public void send(int site, LinkMessage message) {
@@ -144,7 +148,12 @@ public final class Mesh {
         stats.add(new LinkStats(settings.sites().name(site), settings.name(), 0, 0, 0));
       }
     }
-    return stats;
+    return List.copyOf(stats);
+  }
+
+  /** What {@link #stats} gave at most a second ago. */
+  public List<LinkStats> recentStats() {
+    return recentStats;
   }
 
   /** Completes when every link has closed. */
@@ -199,6 +208,7 @@ public final class Mesh {
     for (Link link : links.values()) {
       link.onSecond();
     }
+    recentStats = stats();
     network.after(SECOND, this::onSecond);
   }
 

@@ -2,6 +2,7 @@ package io.gridspan.gateway.site;
 
 import io.gridspan.core.job.LinkStats;
 import io.gridspan.core.job.Outcome;
+import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.link.LinkEvents;
 import io.gridspan.gateway.link.LinkMessage;
@@ -15,11 +16,13 @@ import io.gridspan.gateway.wire.Endpoints;
 import io.gridspan.gateway.wire.FrameTarget;
 import io.gridspan.gateway.wire.Router;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One site's gateway for one job. Its methods may be called from any thread; all its work happens
@@ -65,6 +68,21 @@ public final class Gateway implements AutoCloseable {
     return mesh.listen(address);
   }
 
+  /**
+   * Takes the first free port of the range, and returns it. No host stands for all of this one's.
+   */
+  public int listenForSites(@Nullable InetAddress host, PortRange ports) throws IOException {
+    for (int port = ports.first(); ; port++) {
+      try {
+        return mesh.listen(new InetSocketAddress(host, port));
+      } catch (IOException e) {
+        if (port >= ports.last()) {
+          throw e;
+        }
+      }
+    }
+  }
+
   public void listenForRanks(Path socket) throws IOException {
     network.listen(socket, ranks::accept);
   }
@@ -79,9 +97,17 @@ public final class Gateway implements AutoCloseable {
         });
   }
 
-  /** Starts to meet the other sites, at the addresses given here. */
+  /**
+   * Starts to meet the other sites, at the addresses given here. Until then the gateway only
+   * answers calls, and its patience does not run.
+   */
   public void connect(Sites sites, boolean reportWait) {
     network.execute(() -> mesh.connect(sites, reportWait));
+  }
+
+  /** Both directions of the link to each other site, at most a second old. */
+  public List<LinkStats> links() {
+    return mesh.recentStats();
   }
 
   public void onLauncherExit(String launcher, int status) {
