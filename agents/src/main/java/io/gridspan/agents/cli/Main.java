@@ -2,6 +2,8 @@ package io.gridspan.agents.cli;
 
 import io.gridspan.core.Version;
 import io.gridspan.gateway.launch.Run;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -15,15 +17,19 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Main.VersionLine.class,
     sortOptions = false,
     usageHelpWidth = 100,
-    description = "Runs one unmodified MPI program across several clusters.",
-    subcommands = {RunCommand.class, KeygenCommand.class})
+    description = "Runs one unmodified MPI program across several clusters.")
 public final class Main {
   static final int WRONG_CALL = 2;
+
+  /** In the order of the help. */
+  private static final List<Class<?>> COMMANDS =
+      List.of(RunCommand.class, KeygenCommand.class, RelayCommand.class);
 
   /** These need the source tree, so the script that starts this program handles them. */
   private static final String SCRIPT_COMMANDS =
       """
       Commands of a checkout:
+        up       Starts a portal, its database and two local sites.
         example  Compiles a program from docs/examples and runs it on two local sites.
         test     Runs every test and linter.
         bench    Measures gridspan beside plain Open MPI.\
@@ -32,22 +38,39 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    if (arguments.length > 0 && arguments[0].equals("run")) {
+    String name = arguments.length == 0 ? "" : arguments[0];
+    if (name.equals("run")) {
       Thread warmUp = new Thread(() -> Run.warmUp(System.getenv()), "warm-up");
       warmUp.setDaemon(true);
       warmUp.start();
     }
-    int status = commandLine().execute(arguments);
+    int status = commandLine(name).execute(arguments);
     // A job that ends early may leave the compiler of libgridspan at work.
     ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
     System.exit(status);
   }
 
   static CommandLine commandLine() {
+    return commandLine("");
+  }
+
+  /**
+   * Knows only the named command, if there is one, since reading the others' options takes time.
+   */
+  private static CommandLine commandLine(String name) {
+    List<Class<?>> named = new ArrayList<>();
+    for (Class<?> command : COMMANDS) {
+      if (command.getSimpleName().equalsIgnoreCase(name + "Command")) {
+        named.add(command);
+      }
+    }
     CommandLine line = new CommandLine(new Main());
+    for (Class<?> command : named.isEmpty() ? COMMANDS : named) {
+      // What follows the program of a run is the program's.
+      line.addSubcommand(new CommandLine(command).setStopAtPositional(command == RunCommand.class));
+    }
     line.getCommandSpec().usageMessage().footer(SCRIPT_COMMANDS);
     return line.setExpandAtFiles(false)
-        .setStopAtPositional(true)
         .setPosixClusteredShortOptionsAllowed(false)
         .setParameterExceptionHandler((error, arguments) -> reportWrongCall(error));
   }

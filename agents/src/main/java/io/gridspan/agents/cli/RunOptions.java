@@ -3,6 +3,7 @@ package io.gridspan.agents.cli;
 import io.gridspan.core.job.Address;
 import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.PortRange;
+import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Sites;
 import io.gridspan.core.job.Words;
 import io.gridspan.gateway.launch.Listeners;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -43,6 +45,12 @@ final class RunOptions {
 
   @Option(names = "--key", paramLabel = "FILE", description = "The key from 'gridspan keygen'.")
   private @Nullable Path keyFile;
+
+  @Option(
+      names = "--relay",
+      paramLabel = "HOST:PORT",
+      description = "The 'gridspan relay' at which sites without an address meet. Needs --key.")
+  private @Nullable String relay;
 
   @Option(
       names = "--name",
@@ -136,11 +144,15 @@ final class RunOptions {
     require(
         name.length() <= MAX_NAME_CHARS && name.chars().noneMatch(Character::isISOControl),
         "--name takes up to " + MAX_NAME_CHARS + " printable characters");
+    require(
+        relay == null || keyFile != null,
+        "--relay needs --key, naming the FILE whose FILE.relay the relay was started with");
+    JobKey key = keyFile == null ? JobKey.generate() : JobKey.read(keyFile);
     return new RunRequest(
         parsed,
-        Optional.empty(),
+        relay == null ? Optional.empty() : Optional.of(route(Address.parse(relay), key)),
         Optional.ofNullable(only),
-        keyFile == null ? JobKey.generate() : JobKey.read(keyFile),
+        key,
         name,
         compress.equals("auto"),
         seconds("--wait", waitSeconds, 1),
@@ -154,6 +166,12 @@ final class RunOptions {
         command,
         directory,
         environment);
+  }
+
+  /** Sites that all start here need not agree on a room, and so can have one to themselves. */
+  private RelayRoute route(Address address, JobKey key) {
+    String room = only == null ? UUID.randomUUID().toString() : "run " + name;
+    return new RelayRoute(address, key.relayKey().ticket(room));
   }
 
   private Map<String, SiteTools> tools() {

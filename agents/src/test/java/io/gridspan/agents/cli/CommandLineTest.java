@@ -51,6 +51,11 @@ class CommandLineTest {
         "run --site a:1 --bind 127.0.0.1:1 -- p|--bind needs --as",
         "run --site a:1 --stats KEY.absent/stats -- p|cannot write the statistics",
         "run --site a:1 --frobnicate -- p|--frobnicate",
+        "run --site a:1 --relay 127.0.0.1:1 -- p|--relay needs --key",
+        "run --site a:1 --relay 127.0.0.1 --key KEY -- p|HOST:PORT",
+        "relay --key KEY.relay|--listen",
+        "relay --listen 7000 --key KEY.relay|HOST:PORT",
+        "relay --listen 127.0.0.1:0 --key KEY|a relay must not hold",
         "keygen|FILE"
       })
   void aWrongCallHasStatusTwoAndSaysWhy(String line, String complaint) {

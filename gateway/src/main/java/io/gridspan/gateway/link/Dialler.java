@@ -1,9 +1,12 @@
 package io.gridspan.gateway.link;
 
 import io.gridspan.core.job.Address;
+import io.gridspan.core.job.RelayTicket;
 import io.gridspan.gateway.net.Network;
+import io.gridspan.gateway.relay.RelayCall;
 import io.gridspan.gateway.tls.JobTls;
 import io.gridspan.gateway.wire.ProtocolException;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
@@ -11,11 +14,12 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Calls one site until it answers. */
+/** Calls one site, at its address or through a relay, until it answers. */
 final class Dialler {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(20);
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(400);
@@ -25,20 +29,39 @@ final class Dialler {
   private final int site;
   private final String name;
   private final Address address;
+
+  /** Present if the address is a relay's. */
+  private final Optional<RelayTicket> ticket;
+
   private Duration pause = FIRST_PAUSE;
   private String lastError = "no answer";
 
-  Dialler(Mesh mesh, Network network, int site, String name, Address address) {
+  Dialler(
+      Mesh mesh,
+      Network network,
+      int site,
+      String name,
+      Address address,
+      Optional<RelayTicket> ticket) {
     this.mesh = mesh;
     this.network = network;
     this.site = site;
     this.name = name;
     this.address = address;
+    this.ticket = ticket;
+  }
+
+  Optional<Address> relay() {
+    return ticket.map(present -> address);
   }
 
   /** For whom this waits, where, and how the last call went. */
   String describe() {
-    return "site " + name + " at " + address + " (" + lastError + ")";
+    return "site " + name + " at " + place() + " (" + lastError + ")";
+  }
+
+  private String place() {
+    return (ticket.isPresent() ? "the relay " : "") + address;
   }
 
   void dial() {
@@ -65,10 +88,13 @@ final class Dialler {
     ChannelFuture connecting = network.connect(target, channel -> {});
     connecting.addListener(
         done -> {
-          if (done.isSuccess()) {
-            mesh.secureOutgoing(connecting.channel(), Call::new);
-          } else {
+          if (!done.isSuccess()) {
             retry(Network.describe(done.cause()));
+          } else if (ticket.isPresent()) {
+            lastError = "connected, but no answer";
+            RelayCall.start(connecting.channel(), ticket.get(), mesh.name(), name, new Meeting());
+          } else {
+            mesh.secureOutgoing(connecting.channel(), Call::new);
           }
         });
   }
@@ -77,6 +103,35 @@ final class Dialler {
     lastError = error;
     network.after(pause, this::dial);
     pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+  }
+
+  /** Both sites call the relay. Once paired, the one whose name sorts later acts as the caller. */
+  private final class Meeting implements RelayCall.Events {
+    @Override
+    public void onWaiting() {
+      lastError = "the relay answers, but that site has not come with this key and --name";
+    }
+
+    @Override
+    public void onPaired(Channel channel) {
+      if (mesh.name().compareTo(name) > 0) {
+        mesh.secureOutgoing(channel, Call::new);
+      } else {
+        mesh.answer(channel);
+        channel.closeFuture().addListener(closed -> retry("it hung up"));
+      }
+    }
+
+    @Override
+    public void onInterrupted(String error) {
+      retry(error);
+    }
+
+    @Override
+    public void onRefused(String reason) {
+      mesh.ruleOut(
+          site, "site %s cannot use the relay at %s: %s".formatted(mesh.name(), address, reason));
+    }
   }
 
   /** The dialling end of one handshake. */
@@ -132,12 +187,12 @@ final class Dialler {
             site,
             ("site %s at %s has a different key; copy one file made by 'gridspan keygen' to every"
                     + " site and name it with --key")
-                .formatted(name, address));
+                .formatted(name, place()));
       } else if (cause instanceof NotSslRecordException || cause instanceof ProtocolException) {
         mesh.ruleOut(
             site,
             "what listens at %s is not a gridspan gateway; check the address of site %s"
-                .formatted(address, name));
+                .formatted(place(), name));
       } else {
         // A tunnel whose far end is not up yet accepts a connection and then closes it.
         retry(cause == null || cause.getMessage() == null ? "it hung up" : Network.describe(cause));

@@ -1,5 +1,6 @@
 package io.gridspan.gateway.link;
 
+import io.gridspan.core.job.Address;
 import io.gridspan.core.job.LinkStats;
 import io.gridspan.gateway.compress.AdaptiveCompressor;
 import io.gridspan.gateway.compress.LinkCost;
@@ -10,6 +11,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An established link to another site. */
@@ -18,13 +20,15 @@ final class Link implements LinkConnection.Stage {
   private final LinkConnection connection;
   private final LinkSettings settings;
   private final LinkEvents events;
+  private final Optional<Address> relay;
   private final LinkCost cost = new LinkCost();
   private final ChunkSender sender;
   private final ChunkReceiver receiver;
   private long wireBytesHeard;
   private int silentSeconds;
 
-  Link(int site, LinkConnection connection, Mesh.Shared shared) {
+  Link(int site, LinkConnection connection, Mesh.Shared shared, Optional<Address> relay) {
+    this.relay = relay;
     this.site = site;
     this.connection = connection;
     this.settings = shared.settings();
@@ -100,6 +104,12 @@ final class Link implements LinkConnection.Stage {
         cause == null
             ? "its gateway closed the connection or was killed"
             : (cause instanceof ProtocolException ? "it sent " : "") + Network.describe(cause);
+    if (relay.isPresent() && !(cause instanceof ProtocolException)) {
+      // Either looks the same from here.
+      why =
+          "%s; the relay at %s or that site's gateway was killed or cut off"
+              .formatted(cause == null ? "the connection was closed" : why, relay.get());
+    }
     events.onSiteLost(
         site, "site " + settings.name() + " lost site " + settings.sites().name(site) + ": " + why);
   }

@@ -1,6 +1,9 @@
 package io.gridspan.gateway.link;
 
+import io.gridspan.core.job.Address;
 import io.gridspan.core.job.LinkStats;
+import io.gridspan.core.job.RelayRoute;
+import io.gridspan.core.job.RelayTicket;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.compress.Codec;
@@ -19,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -53,6 +57,7 @@ public final class Mesh {
   private final Runnable afterReads;
   private final Consumer<String> log;
   private final Consumer<String> refusalLog;
+  private final Lobby lobby;
   private final Admission admission;
   private final Set<Integer> missing = new TreeSet<>();
   private final Map<Integer, Link> links = new TreeMap<>();
@@ -74,6 +79,12 @@ public final class Mesh {
     this.afterReads = router::flush;
     this.log = log;
     this.refusalLog = new ThrottledLog(log, System::nanoTime);
+    this.lobby =
+        new Lobby(
+            "the link port of site " + settings.name(),
+            MAX_STRANGERS,
+            HANDSHAKE_DEADLINE,
+            new ThrottledLog(log, System::nanoTime));
     Terms terms = Terms.ofThisMachine(settings.run(), router.endpoints());
     this.admission = new Admission(settings.sites(), settings.self(), terms);
     for (int site = 0; site < settings.sites().count(); site++) {
@@ -97,19 +108,7 @@ public final class Mesh {
 
   /** Returns the port that was bound. */
   public int listen(InetSocketAddress address) throws IOException {
-    Lobby lobby =
-        new Lobby(
-            "the link port of site " + settings.name(),
-            MAX_STRANGERS,
-            HANDSHAKE_DEADLINE,
-            new ThrottledLog(log, System::nanoTime));
-    return network.listen(
-        address,
-        channel -> {
-          LinkConnection connection = new LinkConnection(channel, afterReads);
-          connection.open(
-              tls.newListeningHandler(channel.alloc()), new Answer(this, lobby, connection));
-        });
+    return network.listen(address, this::answer);
   }
 
   /** Starts to dial and to wait. The sites are those of the settings, with any ports filled in. */
@@ -118,9 +117,10 @@ public final class Mesh {
     for (int site : List.copyOf(missing)) {
       Site there = sites.get(site);
       if (dials(here, there)) {
-        var dialler = new Dialler(this, network, site, there.name(), there.address().orElseThrow());
-        diallers.put(site, dialler);
-        dialler.dial();
+        dial(site, there.address().orElseThrow(), Optional.empty());
+      } else if (here.address().isEmpty() && settings.relay().isPresent()) {
+        RelayRoute relay = settings.relay().get();
+        dial(site, relay.address(), Optional.of(relay.ticket()));
       }
     }
     if (reportWait && settings.patience().compareTo(QUIET_WAIT) > 0) {
@@ -169,6 +169,10 @@ public final class Mesh {
     return CompletableFuture.allOf(closing.toArray(new CompletableFuture<?>[0]));
   }
 
+  String name() {
+    return settings.name();
+  }
+
   Admission admission() {
     return admission;
   }
@@ -183,8 +187,14 @@ public final class Mesh {
     connection.open(tls.newDiallingHandler(channel.alloc()), handshake.apply(connection));
   }
 
+  void answer(Channel channel) {
+    LinkConnection connection = new LinkConnection(channel, afterReads);
+    connection.open(tls.newListeningHandler(channel.alloc()), new Answer(this, lobby, connection));
+  }
+
   void establish(int site, LinkConnection connection) {
-    Link link = new Link(site, connection, shared);
+    Optional<Address> relay = Optional.ofNullable(diallers.get(site)).flatMap(Dialler::relay);
+    Link link = new Link(site, connection, shared, relay);
     missing.remove(site);
     links.put(site, link);
     connection.establish(link);
@@ -202,6 +212,13 @@ public final class Mesh {
     String caller = "a site that called from " + Lobby.caller(channel) + ": " + reason;
     lastRefusal = ". It turned away " + caller;
     refusalLog.accept("site " + settings.name() + " turned away " + caller);
+  }
+
+  private void dial(int site, Address address, Optional<RelayTicket> ticket) {
+    Dialler dialler =
+        new Dialler(this, network, site, settings.sites().name(site), address, ticket);
+    diallers.put(site, dialler);
+    dialler.dial();
   }
 
   private void onSecond() {
@@ -239,7 +256,12 @@ public final class Mesh {
       sites.add(
           dialler != null
               ? dialler.describe()
-              : "site " + settings.sites().name(site) + " to call " + here.address().orElseThrow());
+              : "site "
+                  + settings.sites().name(site)
+                  + " to call "
+                  + here.address()
+                      .map(Address::toString)
+                      .orElse("it, though neither has an address"));
     }
     return String.join(" and for ", sites);
   }

@@ -1,5 +1,6 @@
 package io.gridspan.gateway.net;
 
+import io.gridspan.core.job.Address;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.PooledByteBufAllocator;
@@ -23,6 +24,7 @@ import io.netty.channel.socket.nio.NioServerDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.channel.unix.DomainSocketAddress;
+import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -106,6 +108,19 @@ public final class Network implements Timer, AutoCloseable {
         .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MS)
         .handler(new Initializer(onCreate))
         .connect(address);
+  }
+
+  /** Where to listen so that others can call this address. */
+  public static InetSocketAddress toBind(Address address) throws IOException {
+    InetSocketAddress resolved = new InetSocketAddress(address.host(), address.port());
+    if (resolved.isUnresolved()) {
+      throw new IOException("unknown host");
+    }
+    // Debian maps a host's own name to 127.0.1.1, where no other site could reach it.
+    boolean ownName =
+        resolved.getAddress().getHostAddress().equals("127.0.1.1")
+            && !NetUtil.isValidIpV4Address(address.host());
+    return ownName ? new InetSocketAddress(address.port()) : resolved;
   }
 
   /** SO_SNDBUF is left alone on links, since setting it turns the kernel's tuning off. */

@@ -1,0 +1,5 @@
+/**
+ * The relay, at which two sites without addresses meet, and the call that a site makes to it. It
+ * pairs their connections and then forwards bytes that it cannot read.
+ */
+package io.gridspan.gateway.relay;
