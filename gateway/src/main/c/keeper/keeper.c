@@ -81,6 +81,13 @@ static pid_t start_rank(char **command, const sigset_t *mask, int *start_error) 
     return rank;
 }
 
+/* The start barrier. False if the gateway went instead. */
+static bool await_start(int gateway) {
+    gs_frame frame;
+    return recv(gateway, &frame, sizeof frame, MSG_WAITALL) == sizeof frame &&
+           frame.type == GS_START;
+}
+
 /* False if the gateway went first. */
 static bool await_rank(pid_t rank, int gateway, int signals, int *status) {
     struct pollfd events[] = {{.fd = signals, .events = POLLIN}, {.fd = gateway, .events = POLLIN}};
@@ -150,6 +157,7 @@ int main(int count, char **arguments) {
         if (access(path, F_OK) == 0) fprintf(stderr, "gridspan: %s\n", problem);
         return 1;
     }
+    if (job.hold && !await_start(gateway)) return 1;
     prepare_environment(path, &job, hello.ticket);
     /* Hydra gives the other ranks an input that never ends. */
     if (hello.rank > 0 && !freopen("/dev/null", "r", stdin)) return 1;

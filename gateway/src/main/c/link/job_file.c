@@ -35,6 +35,7 @@ const char *gs_job_file_read(const char *path, gs_job_file *job) {
         if (!strcmp(key, "id")) has_id = read_hex(value, job->id, sizeof job->id);
         if (!strcmp(key, "token")) has_token = read_hex(value, job->token, sizeof job->token);
         if (!strcmp(key, "sites")) job->sites = atoi(value);
+        if (!strcmp(key, "hold")) job->hold = atoi(value);
         if (!strcmp(key, "site")) snprintf(job->site, sizeof job->site, "%s", value);
         if (!strcmp(key, "host")) snprintf(job->host, sizeof job->host, "%s", value);
         if (!strcmp(key, "library")) snprintf(job->library, sizeof job->library, "%s", value);

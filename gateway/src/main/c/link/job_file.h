@@ -13,7 +13,7 @@ enum { GS_MAX_ADDRESSES = 16, GS_NAME_BYTES = 256 };
 
 typedef struct {
     uint8_t id[GS_ID_BYTES], token[GS_TOKEN_BYTES];
-    int sites;
+    int sites, hold;
     char site[GS_NAME_BYTES], host[GS_NAME_BYTES], library[PATH_MAX], socket[PATH_MAX];
     struct {
         char host[GS_NAME_BYTES], port[8];

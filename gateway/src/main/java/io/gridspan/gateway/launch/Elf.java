@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,7 +21,8 @@ import java.util.Optional;
  * @param rpath folders searched before LD_LIBRARY_PATH
  * @param runpath folders searched after it
  */
-record Elf(boolean hasInterpreter, List<String> needed, List<String> rpath, List<String> runpath) {
+public record Elf(
+    boolean hasInterpreter, List<String> needed, List<String> rpath, List<String> runpath) {
   private static final int MAGIC = 0x464C457F;
   private static final int CLASS_64_LITTLE_ENDIAN = 0x0102;
   private static final int HEADER_BYTES = 64;
@@ -41,7 +43,10 @@ record Elf(boolean hasInterpreter, List<String> needed, List<String> rpath, List
   private record Entry(long tag, long value) {}
 
   /** Returns nothing for a script, or any other file that cannot be read as ELF. */
-  static Optional<Elf> read(Path path) {
+  public static Optional<Elf> read(Path path) {
+    if (!Files.isRegularFile(path)) {
+      return Optional.empty(); // Opening a named pipe would block.
+    }
     try (FileChannel file = FileChannel.open(path)) {
       ByteBuffer header = bytes(file, 0, HEADER_BYTES);
       if (header.getInt(0) != MAGIC || header.getShort(4) != CLASS_64_LITTLE_ENDIAN) {

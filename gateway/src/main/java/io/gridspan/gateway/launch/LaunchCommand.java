@@ -3,15 +3,17 @@ package io.gridspan.gateway.launch;
 import io.gridspan.core.job.Mpi;
 import io.gridspan.core.job.Words;
 import io.gridspan.gateway.library.Library;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** Builds the process that starts one site's ranks. */
-final class LaunchCommand {
+public final class LaunchCommand {
   private static final Pattern VARIABLE_NAME = Pattern.compile("[A-Za-z_]\\w*");
 
   /** What belongs to this node or its batch system, and what Open MPI passes on by itself. */
@@ -23,21 +25,13 @@ final class LaunchCommand {
   static ProcessBuilder build(
       RunRequest request, SitePlan plan, Library library, SiteFiles files, boolean otherNodes) {
     Map<String, String> environment = new HashMap<>(request.environment());
-    List<String> words = new ArrayList<>(plan.launcher());
+    List<String> launcher = plan.launcher();
     if (plan.mpi() == Mpi.OPENMPI) {
-      configureOpenMpi(environment, request, files);
-      if (otherNodes && isMpiexec(words.get(0))) {
-        words.addAll(1, forwardingOptions(request.environment()));
-      }
+      boolean sharedCores = request.only().isEmpty() || !Nodes.inAllocation(environment);
+      configureOpenMpi(environment, Optional.of(files.folder()), sharedCores);
+      launcher = otherNodes ? withForwarding(launcher, request.environment()) : launcher;
     }
-    words.add(library.keeper().toString());
-    words.add(files.jobFile().toString());
-    // A lone colon would tell mpiexec that another program follows.
-    words.addAll(
-        plan.program().contains(":")
-            ? List.of("/bin/sh", "-c", "exec " + Words.join(plan.program()))
-            : plan.program());
-
+    List<String> words = words(launcher, library.keeper(), files.jobFile(), plan.program());
     ProcessBuilder builder = new ProcessBuilder(words).directory(request.directory().toFile());
     // Values that are left alone keep their bytes, even those that are not valid text.
     Map<String, String> inherited = builder.environment();
@@ -49,21 +43,54 @@ final class LaunchCommand {
     return builder;
   }
 
+  /** The launcher with further arguments and the number of ranks. */
+  public static List<String> withRanks(List<String> launcher, List<String> more, int ranks) {
+    List<String> words = new ArrayList<>(launcher);
+    words.addAll(more);
+    if (words.stream().noneMatch(word -> word.contains("{ranks}"))) {
+      words.addAll(List.of("-n", "{ranks}"));
+    }
+    words.replaceAll(word -> word.replace("{ranks}", Integer.toString(ranks)));
+    return words;
+  }
+
+  /** The whole command line. */
+  public static List<String> words(
+      List<String> launcher, Path keeper, Path jobFile, List<String> program) {
+    List<String> words = new ArrayList<>(launcher);
+    words.add(keeper.toString());
+    words.add(jobFile.toString());
+    // A lone colon would tell mpiexec that another program follows.
+    words.addAll(
+        program.contains(":") ? List.of("/bin/sh", "-c", "exec " + Words.join(program)) : program);
+    return words;
+  }
+
+  /** Makes Open MPI's mpiexec pass the variables on to other nodes. */
+  public static List<String> withForwarding(List<String> launcher, Map<String, String> variables) {
+    List<String> words = new ArrayList<>(launcher);
+    if (isMpiexec(words.get(0))) {
+      words.addAll(1, forwardingOptions(variables));
+    }
+    return words;
+  }
+
   /** Variables and not options, so that the user's own settings and options both win. */
-  private static void configureOpenMpi(
-      Map<String, String> environment, RunRequest request, SiteFiles files) {
+  public static void configureOpenMpi(
+      Map<String, String> environment, Optional<Path> sessionFolder, boolean sharedCores) {
     environment.putIfAbsent("OMPI_ALLOW_RUN_AS_ROOT", "1");
     environment.putIfAbsent("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
     // Launchers that share a session directory race to create and remove it.
     for (String prefix : List.of("OMPI_MCA_orte_", "PRTE_MCA_prte_")) {
-      if (!environment.containsKey(prefix + "local_tmpdir_base")
+      if (sessionFolder.isPresent()
+          && !environment.containsKey(prefix + "local_tmpdir_base")
           && !environment.containsKey(prefix + "remote_tmpdir_base")) {
-        environment.putIfAbsent(prefix + "tmpdir_base", files.folder().toString());
+        environment.putIfAbsent(prefix + "tmpdir_base", sessionFolder.get().toString());
       }
     }
     // The keepers end the ranks, so the launcher need not pause between its signals.
     environment.putIfAbsent("OMPI_MCA_odls_base_sigkill_timeout", "0");
-    if (request.only().isEmpty() || !Nodes.inAllocation(environment)) {
+    if (sharedCores) {
       // Other sites may share these cores, and each launcher would bind its ranks to the first.
       environment.putIfAbsent("OMPI_MCA_rmaps_base_oversubscribe", "1");
       environment.putIfAbsent("OMPI_MCA_hwloc_base_binding_policy", "none");

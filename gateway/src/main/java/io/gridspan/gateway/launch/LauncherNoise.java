@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  * Removes what launchers say about the ranks that gridspan has just killed, and keeps the ranks'
  * own last words. It sees only what is written after a job has failed.
  */
-final class LauncherNoise {
+public final class LauncherNoise {
   /** Open MPI puts a notice between two rows of dashes, and Hydra between two of equals signs. */
   private static final Pattern FENCE = Pattern.compile("(-{50,}|={70,})\\R");
 
@@ -33,7 +33,7 @@ final class LauncherNoise {
   private boolean fenced;
 
   /** Returns the bytes that can be passed on so far. */
-  byte[] filter(byte[] bytes, int length) {
+  public byte[] filter(byte[] bytes, int length) {
     for (int i = 0; i < length; i++) {
       line.append((char) (bytes[i] & 0xFF));
       if (bytes[i] == '\n' || line.length() >= MAX_HELD_CHARS) {
@@ -45,7 +45,7 @@ final class LauncherNoise {
   }
 
   /** Returns what was still held back. */
-  byte[] finish() {
+  public byte[] finish() {
     kept.append(block).append(line);
     return takeKept();
   }

@@ -7,7 +7,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 
 /** A running launcher: its output, and its end with everything below it. */
-final class LauncherProcess {
+public final class LauncherProcess {
   private static final Duration POLL = Duration.ofMillis(2);
 
   /** How long a launcher whose ranks have all exited may stay silent before it is ended. */
@@ -27,7 +27,7 @@ final class LauncherProcess {
   private volatile boolean failed;
   private volatile long deadlineNs;
 
-  LauncherProcess(Process process, Console console, Runnable onBrokenOutput) {
+  public LauncherProcess(Process process, Console console, Runnable onBrokenOutput) {
     this.process = process;
     pumps =
         List.of(
@@ -36,19 +36,19 @@ final class LauncherProcess {
     pumps.forEach(OutputPump::start);
   }
 
-  CompletableFuture<Integer> exitStatus() {
+  public CompletableFuture<Integer> exitStatus() {
     return process.onExit().thenApply(Process::exitValue);
   }
 
   /** What a launcher said before it exited by itself explains the failure, and stays. */
-  void hideComplaints() {
+  public void hideComplaints() {
     if (process.isAlive()) {
       pumps.forEach(OutputPump::hideComplaints);
     }
   }
 
   /** A launcher that has not started all its ranks may never end by itself. */
-  synchronized void onJobFailed(boolean willEndByItself) {
+  public synchronized void onJobFailed(boolean willEndByItself) {
     if (failed) {
       return;
     }
@@ -59,7 +59,7 @@ final class LauncherProcess {
   }
 
   /** Returns when the launcher is gone and its output has been passed on. */
-  void finish() throws InterruptedException {
+  public void finish() throws InterruptedException {
     long startNs = System.nanoTime();
     while (!process.waitFor(POLL.toMillis(), TimeUnit.MILLISECONDS) && deservesTime(startNs)) {
       // The conditions do the waiting.

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  *
  * @param library the file that the loader will take, if it was found
  */
-record LinkedMpi(Mpi family, Optional<Path> library) {
+public record LinkedMpi(Mpi family, Optional<Path> library) {
   private static final int MAX_LIBRARIES = 400;
   private static final List<Path> SYSTEM_FOLDERS =
       Stream.of(
@@ -103,7 +103,7 @@ record LinkedMpi(Mpi family, Optional<Path> library) {
         .filter(prefix -> Files.isDirectory(prefix.resolve("bin")));
   }
 
-  static Path realPath(Path file) {
+  public static Path realPath(Path file) {
     try {
       return file.toRealPath();
     } catch (IOException e) {

@@ -14,20 +14,20 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** Finds the compiler and the launcher of one MPI installation. */
-final class MpiFinder {
+public final class MpiFinder {
   private static final int SCRIPT_HEAD_BYTES = 16 * 1024;
   private static final int PROBE_SECONDS = 10;
 
   private final SearchPath path;
   private final Map<String, String> environment;
 
-  MpiFinder(SearchPath path, Map<String, String> environment) {
+  public MpiFinder(SearchPath path, Map<String, String> environment) {
     this.path = path;
     this.environment = environment;
   }
 
   /** The family of the first MPI on the path. */
-  Optional<Mpi> defaultFamily() {
+  public Optional<Mpi> defaultFamily() {
     for (Path folder : path.folders()) {
       for (String name : List.of("mpicc", "mpicc.openmpi", "mpicc.mpich")) {
         if (SearchPath.executable(folder.resolve(name)).isPresent()) {
@@ -39,7 +39,7 @@ final class MpiFinder {
   }
 
   /** The compiler of the installation that the program links, or else the first on the path. */
-  Optional<Path> compiler(Mpi family, Optional<LinkedMpi> linked) {
+  public Optional<Path> compiler(Mpi family, Optional<LinkedMpi> linked) {
     Optional<Path> own =
         linked
             .flatMap(LinkedMpi::prefix)
@@ -64,7 +64,7 @@ final class MpiFinder {
   }
 
   /** The launcher beside a compiler, or else the first on the path. */
-  Optional<Path> launcher(Mpi family, Path compiler) {
+  public Optional<Path> launcher(Mpi family, Path compiler) {
     List<Path> folders = new ArrayList<>(List.of(compiler.resolveSibling("")));
     folders.addAll(path.folders());
     for (Path folder : folders) {
@@ -78,7 +78,7 @@ final class MpiFinder {
   }
 
   /** Tells the family by the wrapper's looks where it can, since asking it takes longer. */
-  Mpi familyOf(List<String> mpicc) {
+  public Mpi familyOf(List<String> mpicc) {
     Path file = LinkedMpi.realPath(Path.of(mpicc.get(0)));
     if (file.endsWith("opal_wrapper")) {
       return Mpi.OPENMPI;

@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Whether a site's ranks may run on other nodes, and at which addresses they find the gateway. */
-final class Nodes {
+public final class Nodes {
   private static final int MAX_ADDRESSES = 16;
   private static final List<String> ALLOCATION_VARIABLES =
       List.of(
@@ -60,7 +60,8 @@ final class Nodes {
   }
 
   /** Opens the gateway's TCP port for ranks, and returns the addresses that lead to it. */
-  static List<Address> listenForRanks(Gateway gateway, Listeners listeners) throws LaunchException {
+  public static List<Address> listenForRanks(Gateway gateway, Listeners listeners)
+      throws LaunchException {
     Optional<InetAddress> chosen =
         listeners.rankInterface().isPresent()
             ? Optional.of(addressOf(listeners.rankInterface().get()))
@@ -79,12 +80,12 @@ final class Nodes {
       }
     }
     throw new LaunchException(
-        "cannot listen for ranks on %s: %s; change --rank-ports or --rank-interface"
+        "cannot listen for ranks on %s: %s; change the rank ports or the rank interface"
             .formatted(ports.first() == 0 ? "any port" : "port " + ports, problem));
   }
 
   /** The name that gethostname gives, without asking a name server. */
-  static String hostName() {
+  public static String hostName() {
     try {
       return new String(Files.readAllBytes(Path.of("/proc/sys/kernel/hostname")), UTF_8).strip();
     } catch (IOException e) {

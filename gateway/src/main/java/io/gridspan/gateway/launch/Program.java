@@ -2,6 +2,7 @@ package io.gridspan.gateway.launch;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -10,12 +11,14 @@ import java.util.Optional;
  * @param name what the keeper passes to execvp
  * @param mpi absent for a script, or a program that loads its MPI later
  */
-record Program(String name, Optional<LinkedMpi> mpi) {
+public record Program(String name, Optional<LinkedMpi> mpi) {
 
   /** Looks on PATH and then, as mpiexec does, in the job's directory. */
-  static Program find(String name, RunRequest request, boolean otherNodes) throws LaunchException {
-    Optional<Path> onPath = new SearchPath(request.directory(), request.environment()).find(name);
-    Path file = onPath.orElse(request.directory().resolve(name));
+  public static Program find(
+      String name, Path directory, Map<String, String> environment, boolean otherNodes)
+      throws LaunchException {
+    Optional<Path> onPath = new SearchPath(directory, environment).find(name);
+    Path file = onPath.orElse(directory.resolve(name));
     if (name.isEmpty() || !Files.exists(file)) {
       if (otherNodes) {
         return new Program(name, Optional.empty());
@@ -45,6 +48,6 @@ record Program(String name, Optional<LinkedMpi> mpi) {
     }
     return new Program(
         onPath.isPresent() ? name : "./" + name,
-        elf.flatMap(found -> LinkedMpi.of(file, found, request.environment())));
+        elf.flatMap(found -> LinkedMpi.of(file, found, environment)));
   }
 }

@@ -8,11 +8,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Finds programs as a shell in the job's directory would. */
-final class SearchPath {
+public final class SearchPath {
   private final Path directory;
   private final List<Path> folders = new ArrayList<>();
 
-  SearchPath(Path directory, Map<String, String> environment) {
+  public SearchPath(Path directory, Map<String, String> environment) {
     this.directory = directory;
     for (String folder : environment.getOrDefault("PATH", "/usr/bin:/bin").split(":", -1)) {
       folders.add(directory.resolve(folder));
@@ -23,7 +23,7 @@ final class SearchPath {
     return folders;
   }
 
-  Optional<Path> find(String name) {
+  public Optional<Path> find(String name) {
     if (name.contains("/")) {
       return executable(directory.resolve(name));
     }
@@ -35,7 +35,23 @@ final class SearchPath {
     return Optional.empty();
   }
 
-  static Optional<Path> executable(Path file) {
+  /** The command with its program's full path; {@code what} names it in the failure. */
+  public List<String> resolve(List<String> command, String what) throws LaunchException {
+    if (command.isEmpty()) {
+      return command;
+    }
+    Optional<Path> file = find(command.get(0));
+    if (file.isEmpty()) {
+      throw new LaunchException(
+          LaunchException.NOT_FOUND,
+          "the " + what + " " + command.get(0) + " was not found, or is not executable");
+    }
+    List<String> resolved = new ArrayList<>(command);
+    resolved.set(0, file.get().toString());
+    return resolved;
+  }
+
+  public static Optional<Path> executable(Path file) {
     return Files.isExecutable(file) && Files.isRegularFile(file)
         ? Optional.of(file)
         : Optional.empty();

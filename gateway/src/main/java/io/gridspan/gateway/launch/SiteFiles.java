@@ -20,11 +20,21 @@ import java.util.Map;
  * @param folder private and on this node, for the gateway's socket and the launcher's own files
  * @param jobFile on the storage that the site's nodes share
  */
-record SiteFiles(Path cache, Path folder, Path jobFile) {
+public record SiteFiles(Path cache, Path folder, Path jobFile) {
   /** A Unix socket's path has at most 107 bytes, and Open MPI adds some 60 of its own. */
   private static final int MAX_TEMPORARY_PATH = 24;
 
   static SiteFiles create(Map<String, String> environment, RankCredentials credentials)
+      throws LaunchException {
+    Path cache = cacheDirectory(environment);
+    return new SiteFiles(
+        cache,
+        createFolder(environment, credentials),
+        cache.resolve("jobs").resolve(credentials.idInHex()));
+  }
+
+  /** Makes a private folder on this node, with a path short enough for sockets. */
+  public static Path createFolder(Map<String, String> environment, RankCredentials credentials)
       throws LaunchException {
     String preferred = environment.getOrDefault("TMPDIR", "");
     boolean usable =
@@ -42,11 +52,10 @@ record SiteFiles(Path cache, Path folder, Path jobFile) {
           "cannot create %s: %s; set TMPDIR to a folder with a short path"
               .formatted(folder, FileErrors.describe(e)));
     }
-    Path cache = cacheDirectory(environment);
-    return new SiteFiles(cache, folder, cache.resolve("jobs").resolve(id));
+    return folder;
   }
 
-  static Path cacheDirectory(Map<String, String> environment) {
+  public static Path cacheDirectory(Map<String, String> environment) {
     String own = environment.getOrDefault("GRIDSPAN_CACHE", "");
     String shared = environment.getOrDefault("XDG_CACHE_HOME", "");
     String home = environment.getOrDefault("HOME", "");
@@ -61,24 +70,14 @@ record SiteFiles(Path cache, Path folder, Path jobFile) {
     return folder.resolve("gateway");
   }
 
-  /** Writes the job file of docs/rank-protocol.md. */
   void writeJobFile(
       RankCredentials credentials, LinkSettings site, Library library, List<Address> addresses)
       throws LaunchException {
-    StringBuilder text = new StringBuilder();
-    text.append("id=" + credentials.idInHex() + "\n");
-    text.append("token=" + credentials.tokenInHex() + "\n");
-    text.append("site=" + site.name() + "\n");
-    text.append("sites=" + site.sites().count() + "\n");
-    text.append("library=" + library.sharedObject() + "\n");
-    text.append("host=" + Nodes.hostName() + "\n");
-    text.append("socket=" + socket() + "\n");
-    for (Address address : addresses) {
-      text.append("address=" + address.host() + " " + address.port() + "\n");
-    }
+    String text =
+        new JobFile(credentials, site, library.sharedObject(), socket(), addresses, false).text();
     try {
       Files.createDirectories(cache.resolve("jobs"));
-      PrivateFiles.create(jobFile, text.toString());
+      PrivateFiles.create(jobFile, text);
     } catch (IOException e) {
       throw new LaunchException(
           "cannot write %s: %s; set GRIDSPAN_CACHE to a folder that all nodes share"

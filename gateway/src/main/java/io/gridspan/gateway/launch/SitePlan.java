@@ -19,7 +19,7 @@ record SitePlan(Mpi mpi, List<String> mpicc, List<String> launcher, List<String>
     SearchPath path = new SearchPath(request.directory(), request.environment());
     MpiFinder finder = new MpiFinder(path, request.environment());
     SiteTools tools = request.toolsOf(site);
-    List<String> ownMpicc = resolve(tools.mpicc(), path, "compiler");
+    List<String> ownMpicc = path.resolve(tools.mpicc(), "compiler");
 
     String programName = request.command().get(0);
     Optional<Mpi> chosen = site.mpi();
@@ -28,7 +28,8 @@ record SitePlan(Mpi mpi, List<String> mpicc, List<String> launcher, List<String>
     }
     programName = programName.replace("{site}", site.name());
     programName = programName.replace("{mpi}", chosen.map(Mpi::id).orElse(""));
-    Program program = Program.find(programName, request, otherNodes);
+    Program program =
+        Program.find(programName, request.directory(), request.environment(), otherNodes);
     Optional<Mpi> linked = program.mpi().map(LinkedMpi::family);
     if (chosen.isPresent() && linked.isPresent() && chosen.get() != linked.get()) {
       throw new LaunchException(
@@ -53,23 +54,14 @@ record SitePlan(Mpi mpi, List<String> mpicc, List<String> launcher, List<String>
         tools.launcher().isEmpty()
             ? List.of(
                 require(finder.launcher(mpi, Path.of(mpicc.get(0))), mpi, "mpiexec", "--launcher"))
-            : resolve(tools.launcher(), path, "launcher");
+            : path.resolve(tools.launcher(), "launcher");
 
     List<String> command = new ArrayList<>(List.of(program.name()));
     for (String argument : request.command().subList(1, request.command().size())) {
       command.add(argument.replace("{site}", site.name()).replace("{mpi}", mpi.id()));
     }
-    return new SitePlan(mpi, mpicc, withRanks(launcher, tools.launcherArgs(), site), command);
-  }
-
-  private static List<String> withRanks(List<String> launcher, List<String> more, Site site) {
-    List<String> words = new ArrayList<>(launcher);
-    words.addAll(more);
-    if (words.stream().noneMatch(word -> word.contains("{ranks}"))) {
-      words.addAll(List.of("-n", "{ranks}"));
-    }
-    words.replaceAll(word -> word.replace("{ranks}", Integer.toString(site.ranks())));
-    return words;
+    return new SitePlan(
+        mpi, mpicc, LaunchCommand.withRanks(launcher, tools.launcherArgs(), site.ranks()), command);
   }
 
   private static Mpi defaultFamily(MpiFinder finder, List<String> ownMpicc) throws LaunchException {
@@ -98,21 +90,5 @@ record SitePlan(Mpi mpi, List<String> mpicc, List<String> launcher, List<String>
                   option));
     }
     return tool.get().toString();
-  }
-
-  private static List<String> resolve(List<String> command, SearchPath path, String what)
-      throws LaunchException {
-    if (command.isEmpty()) {
-      return command;
-    }
-    Optional<Path> file = path.find(command.get(0));
-    if (file.isEmpty()) {
-      throw new LaunchException(
-          LaunchException.NOT_FOUND,
-          "the " + what + " " + command.get(0) + " was not found, or is not executable");
-    }
-    List<String> resolved = new ArrayList<>(command);
-    resolved.set(0, file.get().toString());
-    return resolved;
   }
 }

@@ -1,9 +1,11 @@
 package io.gridspan.gateway.library;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -13,8 +15,8 @@ import java.util.stream.Stream;
 /**
  * Compiled libraries, one folder per source, MPI and processor type.
  *
- * <p>A folder appears by an atomic rename, so processes need no file lock, which network file
- * systems often lack: two that compile at once merely do the same work.
+ * <p>A folder appears by an atomic rename, so a file lock, which network file systems often lack,
+ * only saves two processes from doing the same work.
  */
 public final class LibraryCache {
   /** Further compiler flags for libgridspan, separated by spaces. */
@@ -49,10 +51,27 @@ public final class LibraryCache {
     Path folder = root.resolve(build.key());
     synchronized (COMPILING.computeIfAbsent(folder, unused -> new Object())) {
       if (!isComplete(folder)) {
-        compile(build, folder);
+        compileInTurn(build, folder);
       }
     }
     return libraryIn(folder);
+  }
+
+  private void compileInTurn(LibraryBuild build, Path folder) throws IOException {
+    Path lock = folder.resolveSibling(folder.getFileName() + ".lock");
+    try (FileChannel turn =
+        FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+      try {
+        turn.lock();
+      } catch (IOException noLocksHere) {
+        // The rename keeps the cache right without one.
+      }
+      if (!isComplete(folder)) {
+        compile(build, folder);
+      }
+    } finally {
+      Files.deleteIfExists(lock);
+    }
   }
 
   private void compile(LibraryBuild build, Path folder) throws IOException {

@@ -23,6 +23,7 @@ final class ControlFrames {
   private static final int ABORT = 4;
   private static final int BYE = 5;
   private static final int EXIT = 6;
+  private static final int START = 7;
 
   private static final int RANK_ROLE = 1;
   private static final int KEEPER_ROLE = 2;
@@ -34,6 +35,10 @@ final class ControlFrames {
   static ByteBuf greeting(ByteBufAllocator allocator, RankCredentials credentials) {
     ByteBuf out = allocator.ioBuffer().writeZero(Frames.HEADER_BYTES);
     return finish(out.writeIntLE(MAGIC).writeIntLE(VERSION).writeBytes(credentials.id()), GREETING);
+  }
+
+  static ByteBuf start(ByteBufAllocator allocator) {
+    return finish(allocator.ioBuffer().writeZero(Frames.HEADER_BYTES), START);
   }
 
   static ByteBuf welcome(ByteBufAllocator allocator, Endpoints endpoints, int endpoint) {

@@ -60,6 +60,12 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
     }
   }
 
+  void startKeeper() {
+    if (state == State.KEEPER) {
+      channel.writeAndFlush(ControlFrames.start(channel.alloc()));
+    }
+  }
+
   /** Closes it, with no report of that as a loss. */
   void close() {
     state = State.DONE;
@@ -166,6 +172,7 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
     state = hello.fromKeeper() ? State.KEEPER : State.DONE;
     if (hello.fromKeeper()) {
       roster.onKeeperHello(hello);
+      server.onKeeper(this);
     } else if (roster.acceptRank(hello)) {
       state = State.ENTERED;
       endpoint = server.firstEndpoint() + hello.rank();

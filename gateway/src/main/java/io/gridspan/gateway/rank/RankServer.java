@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Serves a site's ranks and keepers. Everything here runs on the network's thread. */
@@ -26,6 +27,8 @@ public final class RankServer {
   private final Roster roster;
   private final Lobby lobby;
   private final Set<RankConnection> connections = new LinkedHashSet<>();
+  private final CompletableFuture<Void> keepersCame = new CompletableFuture<>();
+  private boolean keepersStarted;
   private boolean stopped;
 
   public RankServer(
@@ -64,6 +67,17 @@ public final class RankServer {
     }
   }
 
+  /** Lets keepers that hold their ranks back start them, also those that come later. */
+  public void startKeepers() {
+    keepersStarted = true;
+    List.copyOf(connections).forEach(RankConnection::startKeeper);
+  }
+
+  /** Completes when every rank has a keeper here. May be called from any thread. */
+  public CompletableFuture<Void> keepersCame() {
+    return keepersCame;
+  }
+
   public void onLauncherExit(String launcher, int status) {
     roster.onLauncherExit(launcher, status);
   }
@@ -82,6 +96,15 @@ public final class RankServer {
     stopped = true;
     for (RankConnection connection : List.copyOf(connections)) {
       connection.close();
+    }
+  }
+
+  void onKeeper(RankConnection keeper) {
+    if (keepersStarted) {
+      keeper.startKeeper();
+    }
+    if (roster.allKeepersCame()) {
+      keepersCame.complete(null);
     }
   }
 

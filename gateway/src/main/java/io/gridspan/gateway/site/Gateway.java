@@ -110,6 +110,16 @@ public final class Gateway implements AutoCloseable {
     return mesh.recentStats();
   }
 
+  /** Completes when the launcher has started a keeper for every rank. */
+  public CompletableFuture<Void> keepersCame() {
+    return ranks.keepersCame();
+  }
+
+  /** Lifts the start barrier of a job file that says {@code hold}. */
+  public void startKeepers() {
+    network.execute(ranks::startKeepers);
+  }
+
   public void onLauncherExit(String launcher, int status) {
     network.execute(() -> ranks.onLauncherExit(launcher, status));
   }
