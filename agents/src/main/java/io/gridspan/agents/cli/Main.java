@@ -23,7 +23,15 @@ public final class Main {
 
   /** In the order of the help. */
   private static final List<Class<?>> COMMANDS =
-      List.of(RunCommand.class, KeygenCommand.class, RelayCommand.class);
+      List.of(
+          RunCommand.class,
+          KeygenCommand.class,
+          RelayCommand.class,
+          SubmitCommand.class,
+          StatusCommand.class,
+          LogsCommand.class,
+          CancelCommand.class,
+          DownloadCommand.class);
 
   /** These need the source tree, so the script that starts this program handles them. */
   private static final String SCRIPT_COMMANDS =

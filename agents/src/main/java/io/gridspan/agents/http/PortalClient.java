@@ -6,11 +6,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
+import java.net.Proxy;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URL;
 import java.net.URLEncoder;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +26,11 @@ public final class PortalClient {
   /** Longer than the portal holds any question, or takes to unpack an archive. */
   private static final int READ_MS = 120_000;
 
-  private static final int MAX_JSON_BYTES = 64 << 20;
+  public static final int MAX_JSON_BYTES = 64 << 20;
 
   private final URI base;
   private final String token;
+  private final Optional<Proxy> proxy;
 
   /** A request's body, of known length. */
   public record Body(String type, long length, Writer writer) {
@@ -47,6 +51,7 @@ public final class PortalClient {
 
   public PortalClient(String url, String token) {
     this.base = parse(url.strip().replaceAll("/+$", ""));
+    this.proxy = WebProxy.to(base, System.getenv());
     this.token = token.replace("\uFEFF", "").strip();
     if (!this.token.matches("[!-~]*")) {
       throw new IllegalArgumentException("the token holds a space or another stray character");
@@ -75,7 +80,10 @@ public final class PortalClient {
   public InputStream open(
       String method, String path, @Nullable Body body, Map<String, String> headers)
       throws IOException {
-    var connection = (HttpURLConnection) URI.create(base + path).toURL().openConnection();
+    URL url = URI.create(base + path).toURL();
+    var connection =
+        (HttpURLConnection)
+            (proxy.isPresent() ? url.openConnection(proxy.get()) : url.openConnection());
     connection.setRequestMethod(method);
     connection.setConnectTimeout(CONNECT_MS);
     connection.setReadTimeout(READ_MS);

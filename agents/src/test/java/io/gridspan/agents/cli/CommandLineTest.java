@@ -56,6 +56,22 @@ class CommandLineTest {
         "relay --key KEY.relay|--listen",
         "relay --listen 7000 --key KEY.relay|HOST:PORT",
         "relay --listen 127.0.0.1:0 --key KEY|a relay must not hold",
+        "submit KEY|name the sites",
+        "submit --site a:1 -- x|name the job's files",
+        "submit --site a:1 KEY.absent|no such file",
+        "submit --site a:1 /dev/null|not an ordinary file",
+        "submit --site a:1@h:1 KEY|the portal chooses the addresses",
+        "submit --site a:1 --time soon KEY|--time takes",
+        "submit --site a:1 --time 400d KEY|365 days",
+        "submit --site a:1 --env 1X=y KEY|a variable's name",
+        "submit --site a:1 --env GRIDSPAN_UNSET KEY|has no value",
+        "submit --site a:1 --partition z=short KEY|the site 'z'",
+        "submit --site a:1 --nodes many KEY|--nodes takes a number",
+        "submit --site a:1 --mail often KEY|--mail must be",
+        "status|JOB",
+        "logs seven --follow|not 'seven'",
+        "cancel 1/../2|JOB is the number",
+        "download 7|DIR",
         "keygen|FILE"
       })
   void aWrongCallHasStatusTwoAndSaysWhy(String line, String complaint) {

@@ -1,0 +1,189 @@
+package io.gridspan.agents.cli;
+
+import static io.gridspan.core.Texts.require;
+
+import io.gridspan.agents.client.JobFiles;
+import io.gridspan.core.api.JobRequest;
+import io.gridspan.core.job.Mpi;
+import io.gridspan.core.job.Site;
+import io.gridspan.core.job.Sites;
+import io.gridspan.core.job.SlurmOptions;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code gridspan submit} that describe the job. */
+final class SubmitOptions {
+  @Option(
+      names = "--site",
+      paramLabel = "SITE",
+      description =
+          "NAME:RANKS[:MPI], once per site, in the order of their ranks. MPI is openmpi or mpich.")
+  private List<String> sites = new ArrayList<>();
+
+  @Option(
+      names = "--program",
+      paramLabel = "NAME",
+      description =
+          "A program that is installed at the sites, is among the files, or is made by their Makefile.")
+  private String program = "";
+
+  @Option(names = "--name", paramLabel = "NAME", description = "The job's name in the portal.")
+  private String name = "";
+
+  @Option(
+      names = "--env",
+      paramLabel = "NAME[=VALUE]",
+      description = "A variable for the ranks; without a value, the one that it has here.")
+  private List<String> variables = new ArrayList<>();
+
+  @Option(names = "--stdin", paramLabel = "FILE", description = "The file that rank 0 reads.")
+  private @Nullable Path stdin;
+
+  @Option(
+      names = "--flags",
+      paramLabel = "FLAGS",
+      description = "Compiler flags, for sources without a Makefile.")
+  private String flags = "";
+
+  @Option(
+      names = "--time",
+      paramLabel = "TIME",
+      description = "The time limit: 90s, 1h30m, or as for sbatch, where a bare number is minutes.")
+  private String time = "0";
+
+  @Option(
+      names = "--barrier",
+      paramLabel = "TIME",
+      description = "How long a site that is ready waits for the others (default: 1h).")
+  private String barrier = "0";
+
+  @Option(
+      names = "--compress",
+      paramLabel = "auto|off",
+      description = "By default, data is compressed when that gets it across sooner.")
+  private String compress = "auto";
+
+  @Option(
+      names = "--mail",
+      paramLabel = "WHEN",
+      description = "When you get an e-mail at the end: always (default), failure or never.")
+  private String mail = "always";
+
+  @Option(
+      names = "--partition",
+      paramLabel = "[SITE=]NAME",
+      description = "Slurm's partition, at one site or at all.")
+  private List<String> partitions = new ArrayList<>();
+
+  @Option(names = "--account", paramLabel = "[SITE=]NAME", description = "Slurm's account.")
+  private List<String> accounts = new ArrayList<>();
+
+  @Option(
+      names = "--nodes",
+      paramLabel = "[SITE=]COUNT",
+      description = "The nodes to ask of Slurm.")
+  private List<String> nodes = new ArrayList<>();
+
+  @Option(names = "--reservation", paramLabel = "[SITE=]NAME", description = "Slurm's reservation.")
+  private List<String> reservations = new ArrayList<>();
+
+  @Option(
+      names = "--begin",
+      paramLabel = "[SITE=]TIME",
+      description = "The earliest start, as for sbatch.")
+  private List<String> begins = new ArrayList<>();
+
+  @Option(
+      names = "--sbatch",
+      paramLabel = "[SITE=]OPTIONS",
+      description = "Further options of sbatch, as in 'a=--qos=long --mem=4G'.")
+  private List<String> sbatchOptions = new ArrayList<>();
+
+  /** Returns the job without its files. An IllegalArgumentException means a wrong call. */
+  JobRequest toRequest(JobFiles files, List<String> arguments, Map<String, String> caller) {
+    require(!sites.isEmpty(), "name the sites, as in --site a:2 --site b:2");
+    Sites parsed = Sites.parse(sites.toArray(new String[0]));
+    require(
+        !files.entries().isEmpty() || !program.isBlank(),
+        "name the job's files, or with --program one that is installed at the sites");
+    require(compress.matches("auto|off"), "--compress must be auto or off, not '" + compress + "'");
+    require(
+        mail.matches("(?i)always|failure|never"),
+        "--mail must be always, failure or never, not '" + mail + "'");
+    return new JobRequest(
+        name,
+        parsed.list().stream().map(site -> toRequest(site, parsed)).toList(),
+        List.of(),
+        program,
+        arguments,
+        environment(caller),
+        flags,
+        stdin == null ? "" : files.include(stdin),
+        TimeSpans.seconds("--time", time),
+        TimeSpans.seconds("--barrier", barrier),
+        compress.equals("off"),
+        JobRequest.Mail.valueOf(mail.toUpperCase(Locale.ROOT)));
+  }
+
+  private JobRequest.SiteRequest toRequest(Site site, Sites all) {
+    require(
+        site.address().isEmpty(),
+        "the portal chooses the addresses; remove the one of site " + site.name());
+    String count = valueFor(site, all, "--nodes", nodes);
+    require(count.matches("[0-9]{0,9}"), "--nodes takes a number, not '" + count + "'");
+    return new JobRequest.SiteRequest(
+        site.name(),
+        site.ranks(),
+        site.mpi().map(Mpi::id).orElse(""),
+        new SlurmOptions(
+            valueFor(site, all, "--partition", partitions),
+            valueFor(site, all, "--account", accounts),
+            count.isEmpty() ? 0 : Integer.parseInt(count),
+            valueFor(site, all, "--reservation", reservations),
+            valueFor(site, all, "--begin", begins),
+            String.join(" ", valuesFor(site, all, "--sbatch", sbatchOptions))));
+  }
+
+  private static String valueFor(Site site, Sites all, String option, List<String> given) {
+    List<String> values = valuesFor(site, all, option, given);
+    return values.isEmpty() ? "" : values.get(values.size() - 1);
+  }
+
+  /** Those for every site, and then the site's own, which so have the last word. */
+  private static List<String> valuesFor(Site site, Sites all, String option, List<String> given) {
+    List<String> common = new ArrayList<>();
+    List<String> own = new ArrayList<>();
+    for (String value : given) {
+      String[] parts = value.split("=", 2);
+      if (parts.length == 1 || value.stripLeading().startsWith("-")) {
+        common.add(value);
+        continue;
+      }
+      require(
+          all.indexOf(parts[0]) >= 0,
+          option + " names the site '" + parts[0] + "', which is not among the --site options");
+      if (parts[0].equals(site.name())) {
+        own.add(parts[1]);
+      }
+    }
+    common.addAll(own);
+    return common;
+  }
+
+  private Map<String, String> environment(Map<String, String> caller) {
+    Map<String, String> environment = new HashMap<>();
+    for (String variable : variables) {
+      String[] parts = variable.split("=", 2);
+      String value = parts.length == 2 ? parts[1] : caller.get(variable);
+      require(value != null, "--env " + variable + " has no value, and none is set here");
+      environment.put(parts[0], value);
+    }
+    return environment;
+  }
+}

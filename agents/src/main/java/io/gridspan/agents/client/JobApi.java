@@ -1,0 +1,115 @@
+package io.gridspan.agents.client;
+
+import io.gridspan.agents.http.Json;
+import io.gridspan.agents.http.PortalClient;
+import io.gridspan.agents.http.PortalClient.Body;
+import io.gridspan.core.api.FileView;
+import io.gridspan.core.api.JobRequest;
+import io.gridspan.core.api.JobView;
+import io.gridspan.core.api.OutputPage;
+import io.gridspan.core.api.Page;
+import io.gridspan.core.api.UploadView;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/** The portal's requests about jobs. Each outlasts a restart of the portal. */
+public final class JobApi {
+  private static final String JOBS = "/api/v1/jobs";
+
+  private final PortalClient portal;
+  private final Retries retries;
+
+  /** Takes a file's bytes in one or more stretches. */
+  interface Receiver {
+    long received();
+
+    /** Fails if the file is still incomplete. */
+    void readRest(InputStream in) throws IOException;
+  }
+
+  /** The log gets lines meant for the user. */
+  public JobApi(PortalClient portal, Consumer<String> log) {
+    this.portal = portal;
+    this.retries = new Retries(portal.url(), log);
+  }
+
+  /** However often it has to be sent, it makes one job. */
+  public JobView submit(JobRequest request) throws IOException {
+    Body body = Body.json(request);
+    Map<String, String> once = Map.of("Idempotency-Key", UUID.randomUUID().toString());
+    return retries.untilAnswered(
+        () -> {
+          try (InputStream in = portal.open("POST", JOBS, body, once)) {
+            return Json.read(in.readNBytes(PortalClient.MAX_JSON_BYTES), JobView.class);
+          }
+        });
+  }
+
+  public JobView job(long id) throws IOException {
+    return retries.until(
+        Retries.RESTART, () -> portal.call("GET", JOBS + "/" + id, null, JobView.class));
+  }
+
+  public void cancel(long id) throws IOException {
+    Body empty = Body.json(Map.of());
+    retries.until(
+        Retries.RESTART,
+        () -> {
+          portal.open("POST", JOBS + "/" + id + "/cancel", empty, Map.of()).close();
+          return id;
+        });
+  }
+
+  UploadView upload(Body body) throws IOException {
+    return retries.until(
+        Retries.RESTART, () -> portal.call("POST", "/api/v1/uploads", body, UploadView.class));
+  }
+
+  /** One who waits for output does so for as long as the portal is away, since the job goes on. */
+  OutputPage output(long id, long offset, int waitSeconds) throws IOException {
+    String path = JOBS + "/" + id + "/output?offset=" + offset + "&wait=" + waitSeconds;
+    return retries.until(
+        waitSeconds > 0 ? Retries.FOREVER : Retries.RESTART,
+        () -> portal.call("GET", path, null, OutputPage.class));
+  }
+
+  List<FileView> results(long id) throws IOException {
+    List<FileView> files = new ArrayList<>();
+    Long cursor = null;
+    do {
+      String path = JOBS + "/" + id + "/results" + (cursor == null ? "" : "?cursor=" + cursor);
+      Page<?> page =
+          retries.until(
+              Retries.RESTART, () -> portal.call("GET", path, null, Page.class, FileView.class));
+      page.items().forEach(item -> files.add((FileView) item));
+      cursor = page.next();
+    } while (cursor != null);
+    return files;
+  }
+
+  /** Goes on from where a broken transfer stopped, for as long as each gets further. */
+  void fetch(long id, FileView file, Receiver receiver) throws IOException {
+    String path = JOBS + "/" + id + "/files/" + file.id();
+    while (receiver.received() < file.size()) {
+      long from = receiver.received();
+      Map<String, String> range = from == 0 ? Map.of() : Map.of("Range", "bytes=" + from + "-");
+      retries.until(
+          Retries.RESTART,
+          () -> {
+            try (InputStream in = portal.open("GET", path, null, range)) {
+              receiver.readRest(in);
+            } catch (IOException e) {
+              if (receiver.received() == from) {
+                throw e;
+              }
+            }
+            return from;
+          });
+    }
+  }
+}

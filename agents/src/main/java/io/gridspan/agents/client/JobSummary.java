@@ -1,0 +1,62 @@
+package io.gridspan.agents.client;
+
+import io.gridspan.core.api.JobState;
+import io.gridspan.core.api.JobView;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A job as a terminal shows it. */
+public final class JobSummary {
+  private JobSummary() {}
+
+  /** The first line is the state alone, for scripts. */
+  public static List<String> lines(JobView job, ZoneId zone) {
+    List<String> lines = new ArrayList<>(List.of(job.state().name()));
+    add(lines, "detail", job.detail());
+    add(lines, "job", (job.id() + " " + job.name()).strip());
+    add(lines, "owner", job.owner());
+    add(lines, "submitted", time(job.submitted(), zone));
+    add(lines, "started", time(job.started(), zone));
+    add(lines, "ended", time(job.ended(), zone));
+    add(lines, "exit status", job.exitStatus());
+    for (JobView.PartView part : job.parts()) {
+      StringBuilder text = new StringBuilder();
+      text.append(part.ranks()).append(part.ranks() == 1 ? " rank, " : " ranks, ");
+      text.append(part.state().name().toLowerCase(Locale.ROOT));
+      if (!part.batchJob().isEmpty()) {
+        text.append(", Slurm job ").append(part.batchJob());
+      }
+      if (!part.detail().isEmpty() && !part.detail().equals(job.detail())) {
+        text.append(": ").append(part.detail());
+      }
+      add(lines, "site " + part.site(), text);
+    }
+    return lines;
+  }
+
+  /** Never 0 for a job that did not succeed, even if no process of it has failed. */
+  public static int exitStatus(JobView job) {
+    if (job.state() == JobState.SUCCEEDED) {
+      return 0;
+    }
+    Integer status = job.exitStatus();
+    return status != null && status > 0 && status <= 255 ? status : 1;
+  }
+
+  private static String time(@Nullable Instant at, ZoneId zone) {
+    return at == null
+        ? ""
+        : DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss xxx").format(at.atZone(zone));
+  }
+
+  private static void add(List<String> lines, String label, @Nullable Object value) {
+    if (value != null && !value.toString().isEmpty()) {
+      lines.add("%-12s %s".formatted(label + ":", value));
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** What a user's commands do at the portal: send a job, follow its log, and fetch its results. */
+package io.gridspan.agents.client;
