@@ -1,9 +1,10 @@
 package io.gridspan.agents.cli;
 
+import io.gridspan.agents.client.JobApi;
 import io.gridspan.core.Version;
 import io.gridspan.gateway.launch.Run;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -48,9 +49,9 @@ public final class Main {
   public static void main(String[] arguments) {
     String name = arguments.length == 0 ? "" : arguments[0];
     if (name.equals("run")) {
-      Thread warmUp = new Thread(() -> Run.warmUp(System.getenv()), "warm-up");
-      warmUp.setDaemon(true);
-      warmUp.start();
+      warmUp(() -> Run.warmUp(System.getenv()));
+    } else if (ClientCommand.class.isAssignableFrom(named(name).orElse(Main.class))) {
+      warmUp(JobApi::warmUp);
     }
     int status = commandLine(name).execute(arguments);
     // A job that ends early may leave the compiler of libgridspan at work.
@@ -66,14 +67,8 @@ public final class Main {
    * Knows only the named command, if there is one, since reading the others' options takes time.
    */
   private static CommandLine commandLine(String name) {
-    List<Class<?>> named = new ArrayList<>();
-    for (Class<?> command : COMMANDS) {
-      if (command.getSimpleName().equalsIgnoreCase(name + "Command")) {
-        named.add(command);
-      }
-    }
     CommandLine line = new CommandLine(new Main());
-    for (Class<?> command : named.isEmpty() ? COMMANDS : named) {
+    for (Class<?> command : named(name).map(List::<Class<?>>of).orElse(COMMANDS)) {
       // What follows the program of a run is the program's.
       line.addSubcommand(new CommandLine(command).setStopAtPositional(command == RunCommand.class));
     }
@@ -81,6 +76,19 @@ public final class Main {
     return line.setExpandAtFiles(false)
         .setPosixClusteredShortOptionsAllowed(false)
         .setParameterExceptionHandler((error, arguments) -> reportWrongCall(error));
+  }
+
+  private static Optional<Class<?>> named(String name) {
+    return COMMANDS.stream()
+        .filter(command -> command.getSimpleName().equalsIgnoreCase(name + "Command"))
+        .findAny();
+  }
+
+  /** Has another core load what a command needs, while this one reads its options. */
+  private static void warmUp(Runnable loading) {
+    Thread thread = new Thread(loading, "warm-up");
+    thread.setDaemon(true);
+    thread.start();
   }
 
   private static int reportWrongCall(ParameterException error) {

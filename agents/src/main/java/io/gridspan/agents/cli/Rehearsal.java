@@ -35,6 +35,7 @@ public final class Rehearsal {
     // The program is a directory, so the job needs no MPI: its sites link up and agree that it
     // fails.
     Main.commandLine().execute("run", "--site", "a:1", "--site", "b:1", "--", "/");
+    ClientRehearsal.run();
     System.exit(0);
   }
 

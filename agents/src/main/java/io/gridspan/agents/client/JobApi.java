@@ -38,6 +38,11 @@ public final class JobApi {
     this.retries = new Retries(portal.url(), log);
   }
 
+  /** Works out how to write and read the records of a job, which takes longer than a request. */
+  public static void warmUp() {
+    Json.prepare(JobRequest.class, JobView.class, OutputPage.class);
+  }
+
   /** However often it has to be sent, it makes one job. */
   public JobView submit(JobRequest request) throws IOException {
     Body body = Body.json(request);

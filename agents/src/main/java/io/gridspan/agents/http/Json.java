@@ -12,6 +12,14 @@ public final class Json {
 
   private Json() {}
 
+  /** Does ahead of time the work that the first use of these types would. */
+  public static void prepare(Class<?> written, Class<?>... read) {
+    MAPPER.writerFor(written);
+    for (Class<?> type : read) {
+      MAPPER.readerFor(type);
+    }
+  }
+
   public static String write(Object value) {
     return MAPPER.writeValueAsString(value);
   }
