@@ -21,6 +21,7 @@
     <module>core</module>
     <module>gateway</module>
     <module>agents</module>
+    <module>portal</module>
     <module>tests</module>
   </modules>
 
@@ -202,7 +203,7 @@
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <!-- Netty returns a future from every call; failures reach the pipeline anyway. -->
-                <arg>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.gridspan</arg>
+                <arg>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.gridspan -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

@@ -9,8 +9,10 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -25,6 +27,7 @@ public final class Workspace implements BeforeEachCallback, AfterEachCallback {
   private static final Duration TIME_TO_END = Duration.ofSeconds(20);
 
   private final List<Running> started = new ArrayList<>();
+  private final Deque<Runnable> servers = new ArrayDeque<>();
   private Path folder;
 
   @Override
@@ -34,8 +37,16 @@ public final class Workspace implements BeforeEachCallback, AfterEachCallback {
 
   @Override
   public void afterEach(ExtensionContext context) throws IOException {
+    close(context.getExecutionException().isEmpty());
+  }
+
+  /** Stops the servers that were started here, and then checks that nothing else is left. */
+  public void close(boolean passed) throws IOException {
     try {
-      if (context.getExecutionException().isEmpty()) {
+      while (!servers.isEmpty()) {
+        servers.pop().run();
+      }
+      if (passed) {
         assertNothingRuns();
       }
     } finally {
@@ -46,6 +57,11 @@ public final class Workspace implements BeforeEachCallback, AfterEachCallback {
         files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
       }
     }
+  }
+
+  /** Stops a server at the end of the test; the last to be named goes first. */
+  public void atEnd(Runnable stop) {
+    servers.push(stop);
   }
 
   public Path path(String name) {

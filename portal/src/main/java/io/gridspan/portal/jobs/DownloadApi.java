@@ -1,0 +1,122 @@
+package io.gridspan.portal.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.gridspan.core.api.FileView;
+import io.gridspan.core.api.OutputPage;
+import io.gridspan.core.api.Page;
+import io.gridspan.core.job.OutputKind;
+import io.gridspan.portal.common.Paging;
+import io.gridspan.portal.people.Caller;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.core.io.FileSystemResource;
+import org.springframework.core.io.Resource;
+import org.springframework.http.ContentDisposition;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.context.request.async.DeferredResult;
+
+/** What jobs have written. It is always an attachment, so that a browser never renders it. */
+@RestController
+@RequestMapping("/api/v1/jobs/{job}")
+@Tag(name = "Output and files")
+class DownloadApi {
+  private final JobRows rows;
+  private final JobLogs logs;
+  private final JobFiles files;
+
+  DownloadApi(JobRows rows, JobLogs logs, JobFiles files) {
+    this.rows = rows;
+    this.logs = logs;
+    this.files = files;
+  }
+
+  @GetMapping("/output")
+  @Operation(summary = "The log from an offset on; waits up to 30 seconds for more")
+  DeferredResult<OutputPage> output(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable long job,
+      @RequestParam(defaultValue = "0") long offset,
+      @RequestParam(name = "wait", defaultValue = "0") int seconds) {
+    return logs.await(caller, job, offset, seconds);
+  }
+
+  @GetMapping("/log")
+  @Operation(summary = "The log so far as one file, or one site's or stream's share of it")
+  void log(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable long job,
+      @RequestParam(required = false) @Nullable String site,
+      @RequestParam(required = false) @Nullable OutputKind stream,
+      HttpServletResponse response)
+      throws IOException {
+    Job found = rows.visible(caller, job);
+    logs.write(
+        found, site, stream, attach(response, "text/plain;charset=UTF-8", "job-" + job + ".log"));
+  }
+
+  @GetMapping("/inputs")
+  @Operation(summary = "The files that the job started with")
+  Page<FileView> inputs(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable long job,
+      @ParameterObject Paging paging) {
+    return files.inputs(caller, job, paging);
+  }
+
+  @GetMapping("/results")
+  @Operation(summary = "The files that the job has made or changed")
+  Page<FileView> results(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable long job,
+      @ParameterObject Paging paging) {
+    return files.results(caller, job, paging);
+  }
+
+  @GetMapping("/results.zip")
+  @Operation(summary = "All results as a zip file")
+  void resultsZip(
+      @AuthenticationPrincipal Caller caller, @PathVariable long job, HttpServletResponse response)
+      throws IOException {
+    Job found = rows.visible(caller, job);
+    files.zipResults(found, attach(response, "application/zip", "job-" + job + ".zip"));
+  }
+
+  @GetMapping("/files/{file}")
+  @Operation(summary = "One input or result; a Range header resumes")
+  ResponseEntity<Resource> file(
+      @AuthenticationPrincipal Caller caller, @PathVariable long job, @PathVariable long file) {
+    FileView found = files.get(caller, job, file);
+    return ResponseEntity.ok()
+        .contentType(MediaType.APPLICATION_OCTET_STREAM)
+        .eTag(found.sha256())
+        .header(
+            HttpHeaders.CONTENT_DISPOSITION,
+            attachment(found.path().substring(found.path().lastIndexOf('/') + 1)))
+        .body(new FileSystemResource(files.content(found)));
+  }
+
+  private static OutputStream attach(HttpServletResponse response, String type, String name)
+      throws IOException {
+    response.setContentType(type);
+    response.setHeader(HttpHeaders.CONTENT_DISPOSITION, attachment(name));
+    return response.getOutputStream();
+  }
+
+  private static String attachment(String name) {
+    return ContentDisposition.attachment().filename(name, UTF_8).build().toString();
+  }
+}

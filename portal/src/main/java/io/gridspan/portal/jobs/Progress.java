@@ -1,0 +1,119 @@
+package io.gridspan.portal.jobs;
+
+import io.gridspan.core.agent.Orders;
+import io.gridspan.core.agent.PartState;
+import io.gridspan.core.api.JobState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Where a job stands, going by its parts. It reads no clock and no database. */
+final class Progress {
+  /** A doomed job waits this long for a silent site to confirm its end. */
+  static final Duration GRACE = Duration.ofSeconds(30);
+
+  private Progress() {}
+
+  /** What the portal knows beside the job. */
+  interface Watch {
+    Instant now();
+
+    /** A barrier's time runs only while the portal is there to open it. */
+    Instant listeningSince();
+
+    boolean isOnline(Part part);
+
+    Duration silence(Part part);
+  }
+
+  /** Takes every step that is due. Calling it again changes nothing. */
+  static void advance(Job job, List<Part> parts, Watch watch) {
+    for (Part part : parts) {
+      if (part.siteId == null && part.state != PartState.ENDED) {
+        job.condemn(Verdict.LOST, 1, "site " + part.site + " was removed");
+        part.state = PartState.ENDED;
+      }
+    }
+    if (job.verdict == null && job.admitted != null && job.started == null) {
+      holdAtBarrier(job, parts, watch);
+    }
+    if (job.verdict != null) {
+      parts.stream()
+          .filter(part -> part.claim == null && !mayFinishBuild(job, part))
+          .forEach(part -> part.state = PartState.ENDED);
+    }
+    if (job.ended == null && parts.stream().allMatch(part -> isOver(job, part, watch))) {
+      end(job, watch.now());
+    }
+    if (job.ended != null) {
+      job.jobKey = null;
+    }
+  }
+
+  static Orders.Phase phase(Job job, Part part) {
+    if (job.verdict != null) {
+      return mayFinishBuild(job, part) ? Orders.Phase.PREPARE : Orders.Phase.STOP;
+    }
+    return job.started == null ? Orders.Phase.PREPARE : Orders.Phase.START;
+  }
+
+  /** When one site's build has failed, the user wants to see what the other compilers say too. */
+  private static boolean mayFinishBuild(Job job, Part part) {
+    return job.verdict == Verdict.BUILD_FAILED
+        && job.ended == null
+        && part.state == PartState.BUILDING;
+  }
+
+  private static void holdAtBarrier(Job job, List<Part> parts, Watch watch) {
+    List<Part> late =
+        parts.stream()
+            .filter(part -> !part.hasReached(PartState.READY) || !watch.isOnline(part))
+            .toList();
+    if (late.isEmpty()) {
+      job.started = watch.now();
+      job.state = JobState.RUNNING;
+      job.detail = "";
+      return;
+    }
+    if (job.firstReady == null && parts.stream().anyMatch(p -> p.hasReached(PartState.READY))) {
+      job.firstReady = watch.now();
+    }
+    String names = late.stream().map(part -> part.site).collect(Collectors.joining(", "));
+    String sites = (late.size() == 1 ? "site " : "sites ") + names;
+    if (job.firstReady != null
+        && Collections.max(List.of(job.firstReady, watch.listeningSince()))
+            .plus(job.barrier())
+            .isBefore(watch.now())) {
+      job.condemn(
+          Verdict.TIMED_OUT,
+          1,
+          "%s did not reach the start barrier within %d s; run it again with a longer time-out"
+              .formatted(sites, job.barrier().toSeconds()));
+    } else if (late.stream().anyMatch(part -> part.state == PartState.BUILDING)) {
+      job.state = JobState.BUILDING;
+      job.detail = "";
+    } else if (late.stream().anyMatch(part -> part.state == PartState.PENDING)) {
+      job.state = JobState.QUEUED;
+      job.detail = "waiting for Slurm at " + sites;
+    } else {
+      job.detail = "waiting at the start barrier for " + sites + ", offline";
+    }
+  }
+
+  private static boolean isOver(Job job, Part part, Watch watch) {
+    return part.state == PartState.ENDED
+        || (job.verdict != null && watch.silence(part).compareTo(GRACE) > 0);
+  }
+
+  private static void end(Job job, Instant now) {
+    job.ended = now;
+    if (job.verdict == null) {
+      job.state = JobState.SUCCEEDED;
+      job.exitStatus = 0;
+    } else {
+      job.state = job.verdict == Verdict.CANCELLED ? JobState.CANCELLED : JobState.FAILED;
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package io.gridspan.portal.jobs;
+
+/** Why a job does not succeed, from the cause that says least to the one that says most. */
+enum Verdict {
+  /** A site gave up, though the portal had not told it to. */
+  STOPPED,
+  FAILED,
+  LOST,
+  TIMED_OUT,
+  BUILD_FAILED,
+  CANCELLED;
+
+  /** A cancellation explains nothing that went wrong before it. */
+  boolean explains(Verdict earlier) {
+    return this != CANCELLED && compareTo(earlier) > 0;
+  }
+}

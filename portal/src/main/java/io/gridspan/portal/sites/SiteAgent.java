@@ -1,0 +1,4 @@
+package io.gridspan.portal.sites;
+
+/** The agent behind a request. */
+public record SiteAgent(long siteId) {}
