@@ -6,7 +6,6 @@ import io.gridspan.agents.client.JobApi;
 import io.gridspan.agents.client.JobLog;
 import io.gridspan.agents.client.JobSummary;
 import io.gridspan.agents.client.Terminal;
-import io.gridspan.agents.client.Uploads;
 import io.gridspan.agents.http.PortalClient;
 import io.gridspan.core.api.JobView;
 import java.io.IOException;
@@ -16,7 +15,6 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -72,9 +70,7 @@ final class ClientRehearsal {
       JobApi api =
           new JobApi(
               new PortalClient("http://127.0.0.1:" + portal.getLocalPort(), ""), nowhere::say);
-      JobView job =
-          api.submit(
-              submit.prepare(Path.of("/")).request().withFiles(Uploads.send(api, List.of())));
+      JobView job = submit.prepare(Path.of("/")).send(api);
       new JobLog(api, job.id(), nowhere).follow();
       nowhere.print(JobSummary.lines(job, ZoneId.systemDefault()).get(0));
       return true;

@@ -4,7 +4,7 @@ import io.gridspan.agents.client.JobApi;
 import io.gridspan.agents.client.JobFiles;
 import io.gridspan.agents.client.JobLog;
 import io.gridspan.agents.client.JobSummary;
-import io.gridspan.agents.client.Uploads;
+import io.gridspan.agents.client.Submission;
 import io.gridspan.core.api.JobRequest;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;
@@ -24,9 +24,6 @@ import picocli.CommandLine.Parameters;
     customSynopsis = "gridspan submit --site NAME:RANKS[:MPI]... [OPTION...] FILE... [-- ARG...]")
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields in.
 final class SubmitCommand extends ClientCommand {
-  /** A job that is ready to be sent. */
-  record Submission(JobRequest request, JobFiles files) {}
-
   @Mixin private SubmitOptions options;
 
   @Option(
@@ -52,7 +49,7 @@ final class SubmitCommand extends ClientCommand {
       throw wrongCall(String.valueOf(e.getMessage()));
     }
     JobApi api = connect();
-    long id = api.submit(job.request().withFiles(Uploads.send(api, job.files().entries()))).id();
+    long id = job.send(api).id();
     if (!wait) {
       terminal.print(Long.toString(id));
       return 0;
@@ -67,12 +64,12 @@ final class SubmitCommand extends ClientCommand {
     int fileCount = words.size() - (separator < 0 ? 0 : line.size() - separator - 1);
     List<Path> named = words.subList(0, fileCount).stream().map(Path::of).toList();
     JobFiles files = new JobFiles(directory, named, !keepPacked);
-    return new Submission(
+    JobRequest request =
         options.toRequest(
             files,
             words.subList(fileCount, words.size()),
-            CallerEnvironment.restore(System.getenv())),
-        files);
+            CallerEnvironment.restore(System.getenv()));
+    return new Submission(request, files.entries());
   }
 
   private int await(JobApi api, long id) throws IOException {

@@ -24,6 +24,8 @@ public final class JobApi {
   private final PortalClient portal;
   private final Retries retries;
 
+  private record Account(long quotaBytes, long usedBytes) {}
+
   /** Takes a file's bytes in one or more stretches. */
   interface Receiver {
     long received();
@@ -44,7 +46,7 @@ public final class JobApi {
   }
 
   /** However often it has to be sent, it makes one job. */
-  public JobView submit(JobRequest request) throws IOException {
+  JobView submit(JobRequest request) throws IOException {
     Body body = Body.json(request);
     Map<String, String> once = Map.of("Idempotency-Key", UUID.randomUUID().toString());
     return retries.untilAnswered(
@@ -73,6 +75,22 @@ public final class JobApi {
   UploadView upload(Body body) throws IOException {
     return retries.until(
         Retries.RESTART, () -> portal.call("POST", "/api/v1/uploads", body, UploadView.class));
+  }
+
+  void discard(UploadView upload) throws IOException {
+    portal.open("DELETE", "/api/v1/uploads/" + upload.id(), null, Map.of()).close();
+  }
+
+  long roomInQuota() throws IOException {
+    Account account =
+        retries.until(Retries.RESTART, () -> portal.call("GET", "/api/v1/me", null, Account.class));
+    return account.quotaBytes() - account.usedBytes();
+  }
+
+  /** Fails if the user has no such site. */
+  void requireSite(String name) throws IOException {
+    retries.until(
+        Retries.RESTART, () -> portal.call("GET", "/api/v1/sites/" + name, null, Object.class));
   }
 
   /** One who waits for output does so for as long as the portal is away, since the job goes on. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.gridspan.agents.client.JobFiles;
+import io.gridspan.agents.client.Submission;
 import io.gridspan.core.api.JobRequest;
 import io.gridspan.core.job.SlurmOptions;
 import io.gridspan.core.job.Words;
@@ -34,7 +35,7 @@ class SubmitCommandTest {
     }
   }
 
-  private SubmitCommand.Submission prepare(String line) {
+  private Submission prepare(String line) {
     String[] words =
         Words.split("submit --site a:2:mpich " + line.replace("HERE", folder.toString()))
             .toArray(new String[0]);
@@ -55,18 +56,18 @@ class SubmitCommandTest {
     "main.c -- data, main.c",
   })
   void filesGetTheirPlaces(String line, String places) {
-    assertThat(prepare(line).files().entries())
+    assertThat(prepare(line).files())
         .map(JobFiles.Entry::path)
         .containsExactly(places.split(" ", -1));
   }
 
   @Test
   void onlyAnArchiveThatIsNamedItselfIsUnpacked() {
-    assertThat(prepare("in.zip data").files().entries())
+    assertThat(prepare("in.zip data").files())
         .filteredOn(entry -> !entry.packed())
         .map(JobFiles.Entry::path)
         .containsExactly("in.zip");
-    assertThat(prepare("in.zip --keep-packed").files().entries()).allMatch(JobFiles.Entry::packed);
+    assertThat(prepare("in.zip --keep-packed").files()).allMatch(JobFiles.Entry::packed);
     assertThat(prepare("in.zip --stdin inside.txt").request().stdin()).isEqualTo("inside.txt");
   }
 

@@ -84,6 +84,11 @@ class UnreliablePortalTest {
     return text(status, Json.write(value), 0);
   }
 
+  private static JobRequest request() throws IOException {
+    byte[] job = "{\"sites\": [{\"site\": \"a\", \"ranks\": 1}]}".getBytes(UTF_8);
+    return Json.read(job, JobRequest.class);
+  }
+
   private static FileView file(String path, String contents) throws NoSuchAlgorithmException {
     byte[] sum = MessageDigest.getInstance("SHA-256").digest(contents.getBytes(UTF_8));
     return new FileView(1, "a", path, contents.length(), HexFormat.of().formatHex(sum), false);
@@ -97,8 +102,7 @@ class UnreliablePortalTest {
   @Test
   void aSubmissionWhoseAnswerIsLostIsRepeatedUnderTheSameKey() throws IOException {
     answers.addAll(List.of(HANG_UP, text(502, "proxy", 5), json(201, ENDED_JOB)));
-    byte[] job = "{\"sites\": [{\"site\": \"a\", \"ranks\": 1}]}".getBytes(UTF_8);
-    assertThat(api.submit(Json.read(job, JobRequest.class)).id()).isEqualTo(7);
+    assertThat(api.submit(request()).id()).isEqualTo(7);
     assertThat(
             requests.stream()
                 .map(sent -> sent.getRequestHeaders().getFirst("Idempotency-Key"))
@@ -123,12 +127,14 @@ class UnreliablePortalTest {
   }
 
   @Test
-  void anUploadThatArrivesChangedIsNotUsed() throws IOException {
+  void anUploadThatArrivesChangedIsWithdrawn() throws IOException {
     answers.add(json(201, new UploadView(1, 4, "0".repeat(64))));
+    answers.add(text(204, "", -1));
     JobFiles files =
         new JobFiles(folder, List.of(Files.writeString(folder.resolve("f"), "data")), true);
-    assertThatThrownBy(() -> Uploads.send(api, files.entries()))
+    assertThatThrownBy(() -> new Submission(request(), files.entries()).send(api))
         .hasMessageContaining("f was damaged");
+    assertThat(requests.get(1).getRequestMethod()).isEqualTo("DELETE");
   }
 
   @Test
