@@ -28,6 +28,7 @@ public final class Main {
           RunCommand.class,
           KeygenCommand.class,
           RelayCommand.class,
+          AgentCommand.class,
           SubmitCommand.class,
           StatusCommand.class,
           LogsCommand.class,

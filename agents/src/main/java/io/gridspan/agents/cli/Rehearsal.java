@@ -1,5 +1,7 @@
 package io.gridspan.agents.cli;
 
+import io.gridspan.agents.host.Background;
+import io.gridspan.agents.supervisor.WarmUp;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -13,10 +15,13 @@ import java.util.jar.JarFile;
  * otherwise unpack for itself, and loads what a job needs, for Java to archive when it exits.
  */
 public final class Rehearsal {
+  private static final long WARM_UP_MS = 30_000;
+
   private Rehearsal() {}
 
   /** The argument is the folder for the native libraries. */
-  public static void main(String[] arguments) throws IOException, ClassNotFoundException {
+  public static void main(String[] arguments)
+      throws IOException, ClassNotFoundException, InterruptedException {
     Path folder = Files.createDirectories(Path.of(arguments[0]));
     try (JarFile jar = new JarFile(System.getProperty("java.class.path"))) {
       for (JarEntry entry : Collections.list(jar.entries())) {
@@ -32,10 +37,10 @@ public final class Rehearsal {
         }
       }
     }
-    // The program is a directory, so the job needs no MPI: its sites link up and agree that it
-    // fails.
+    // Through the command line, for its classes. The program is a directory, so no MPI is needed.
     Main.commandLine().execute("run", "--site", "a:1", "--site", "b:1", "--", "/");
     ClientRehearsal.run();
+    Background.isDoneWithin(Background.call("supervisor", WarmUp::run), WARM_UP_MS);
     System.exit(0);
   }
 

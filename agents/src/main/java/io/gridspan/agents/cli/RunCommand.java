@@ -1,5 +1,6 @@
 package io.gridspan.agents.cli;
 
+import io.gridspan.agents.host.CallerEnvironment;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.gateway.launch.Console;
 import io.gridspan.gateway.launch.Run;

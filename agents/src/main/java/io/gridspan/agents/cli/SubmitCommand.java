@@ -1,5 +1,7 @@
 package io.gridspan.agents.cli;
 
+import io.gridspan.agents.host.CallerEnvironment;
+
 import io.gridspan.agents.client.JobApi;
 import io.gridspan.agents.client.JobFiles;
 import io.gridspan.agents.client.JobLog;

@@ -2,6 +2,7 @@ package io.gridspan.agents.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.gridspan.agents.host.CallerEnvironment;
 import io.gridspan.core.job.Words;
 import io.gridspan.gateway.launch.RunRequest;
 import java.io.IOException;

@@ -90,6 +90,20 @@ public record LinkedMpi(Mpi family, Optional<Path> library) {
     return folders.stream().map(folder -> folder.resolve(name)).filter(Files::exists).findFirst();
   }
 
+  /**
+   * Forgets the library unless it is the system's or its installation is on the path. Otherwise a
+   * stranger's program could choose the mpicc that is run, by its run path.
+   */
+  public LinkedMpi limitedTo(SearchPath path) {
+    LinkedMpi real = new LinkedMpi(family, library.map(LinkedMpi::realPath));
+    List<Path> folders = path.folders().stream().map(LinkedMpi::realPath).toList();
+    boolean trusted =
+        real.prefix()
+            .map(prefix -> folders.contains(prefix.resolve("bin")))
+            .orElse(real.library.filter(file -> file.startsWith("/usr")).isPresent());
+    return trusted ? real : new LinkedMpi(family, Optional.empty());
+  }
+
   boolean isTheSystems() {
     return library.isPresent() && prefix().isEmpty();
   }

@@ -10,10 +10,8 @@ import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.rank.RankCredentials;
 import io.gridspan.gateway.site.Gateway;
 import io.gridspan.gateway.tls.JobTls;
-import io.netty.util.NetUtil;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -114,7 +112,7 @@ final class LocalSite {
     Address advertised = site.address().orElse(new Address("127.0.0.1", 0));
     Address local = request.listeners().bind().orElse(advertised);
     try {
-      int port = own.listenForSites(toBind(local));
+      int port = own.listenForSites(Network.toBind(local));
       return advertised.port() != 0
           ? site
           : new Site(
@@ -185,17 +183,5 @@ final class LocalSite {
     if (launcher != null) {
       launcher.hideComplaints();
     }
-  }
-
-  private static InetSocketAddress toBind(Address address) throws IOException {
-    InetSocketAddress resolved = new InetSocketAddress(address.host(), address.port());
-    if (resolved.isUnresolved()) {
-      throw new IOException("unknown host");
-    }
-    // Debian maps a host's own name to 127.0.1.1, where no other site could reach it.
-    boolean ownName =
-        resolved.getAddress().getHostAddress().equals("127.0.1.1")
-            && !NetUtil.isValidIpV4Address(address.host());
-    return ownName ? new InetSocketAddress(address.port()) : resolved;
   }
 }

@@ -55,8 +55,13 @@ public final class Nodes {
         || !tools.launcherArgs().isEmpty()
         || request.listeners().rankInterface().isPresent()
         || request.listeners().rankPorts().first() != 0
-        || inAllocation(request.environment())
-        || !Collections.disjoint(request.environment().keySet(), HOST_FILE_VARIABLES);
+        || namesOthers(request.environment());
+  }
+
+  /** Whether the environment tells a launcher of other nodes. */
+  public static boolean namesOthers(Map<String, String> environment) {
+    return inAllocation(environment)
+        || !Collections.disjoint(environment.keySet(), HOST_FILE_VARIABLES);
   }
 
   /** Opens the gateway's TCP port for ranks, and returns the addresses that lead to it. */

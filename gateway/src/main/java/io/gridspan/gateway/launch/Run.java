@@ -1,12 +1,17 @@
 package io.gridspan.gateway.launch;
 
+import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.LinkStats;
 import io.gridspan.core.job.Outcome;
+import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.site.Gateway;
 import io.gridspan.gateway.tls.JobTls;
 import io.netty.handler.ssl.OpenSsl;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +38,30 @@ public final class Run {
     if (prefersBoringSsl(environment)) {
       OpenSsl.isAvailable();
     }
+  }
+
+  /** Links two gateways over loopback and parts them again, so that the next ones start sooner. */
+  public static void rehearse(Map<String, String> environment) throws InterruptedException {
+    MergedOutput nowhere = new MergedOutput(OutputStream.nullOutputStream());
+    Duration patience = Duration.ofSeconds(10);
+    // The program is a directory, so the job needs no MPI: its sites link up and agree that it
+    // fails.
+    RunRequest request =
+        new RunRequest(
+            Sites.parse("a:1", "b:1"),
+            Optional.empty(),
+            Optional.empty(),
+            JobKey.generate(),
+            "",
+            true,
+            patience,
+            patience,
+            new Listeners(Optional.empty(), Optional.empty(), PortRange.ANY),
+            Map.of(),
+            List.of("/"),
+            Path.of("/"),
+            environment);
+    new Run(request, new Console(nowhere, nowhere)).execute();
   }
 
   /** Ends the job at every site. May be called from any thread, at any time. */
@@ -85,7 +114,10 @@ public final class Run {
       }
       for (int i = 0; i < sites.size(); i++) {
         current = sites.get(i).name();
-        gateways.get(i).connect(new Sites(reachable), request.only().isPresent());
+        gateways
+            .get(i)
+            .connect(
+                new Sites(reachable), request.only().isPresent() || request.relay().isPresent());
         sites.get(i).listenForRanks(gateways.get(i));
       }
     } catch (LaunchException e) {

@@ -1,4 +1,4 @@
-package io.gridspan.agents.cli;
+package io.gridspan.agents.host;
 
 import java.util.HashMap;
 import java.util.Map;
@@ -7,13 +7,13 @@ import java.util.Map;
  * The environment as the user had it. The script starts Java in a UTF-8 locale, without which Java
  * would damage arguments and paths that are not ASCII; the ranks must not inherit that.
  */
-final class CallerEnvironment {
+public final class CallerEnvironment {
   /** The user's LC_ALL after a '=', or empty if there was none. */
   private static final String SAVED = "GRIDSPAN_CALLER_LC_ALL";
 
   private CallerEnvironment() {}
 
-  static Map<String, String> restore(Map<String, String> own) {
+  public static Map<String, String> restore(Map<String, String> own) {
     Map<String, String> environment = new HashMap<>(own);
     String saved = environment.remove(SAVED);
     if (saved != null && saved.isEmpty()) {

@@ -1,0 +1,134 @@
+package io.gridspan.agents.cli;
+
+import io.gridspan.agents.build.TextFiles;
+import io.gridspan.agents.host.Background;
+import io.gridspan.agents.site.Agent;
+import io.gridspan.agents.site.AgentOptions;
+import io.gridspan.core.FileErrors;
+import io.gridspan.core.job.Site;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** {@code gridspan agent}. */
+@Command(
+    name = "agent",
+    description = {
+      "Joins this cluster to the portal as a site.",
+      "The first start needs GRIDSPAN_URL and GRIDSPAN_TOKEN. Jobs go on when the agent ends."
+    })
+@SuppressWarnings("NullAway.Init") // Picocli fills the fields in.
+final class AgentCommand implements Callable<Integer> {
+  private static final int MAX_TOKEN_BYTES = 4096;
+
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = "--dir",
+      paramLabel = "DIR",
+      description = "Holds the credential and the jobs; by default ~/.local/state/gridspan/agent.")
+  private @Nullable Path folder;
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "The name of the site that a user's API token adds; by default the host's.")
+  private String name = "";
+
+  @Option(
+      names = "--token-file",
+      paramLabel = "FILE",
+      description = "Holds the token, in place of GRIDSPAN_TOKEN.")
+  private @Nullable Path tokenFile;
+
+  @Option(
+      names = "--hide",
+      paramLabel = "PATH",
+      description = "A further file or folder that jobs in the sandbox must not read.")
+  private List<Path> hidden = new ArrayList<>();
+
+  @Option(names = "--until-eof", description = "Exit when standard input ends.")
+  private boolean untilEof;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    if (untilEof) {
+      Background.run("input", AgentCommand::exitAtEndOfInput);
+    }
+    try {
+      new Agent(options(), this::say).run();
+    } catch (IllegalArgumentException e) {
+      throw new ParameterException(spec.commandLine(), e.getMessage());
+    } catch (IOException e) {
+      say(String.valueOf(e.getMessage()));
+    }
+    return 1;
+  }
+
+  private AgentOptions options() {
+    Map<String, String> environment = System.getenv();
+    if (!name.isEmpty()) {
+      name = new Site(name, 1, Optional.empty(), Optional.empty()).name();
+    }
+    String token = environment.getOrDefault("GRIDSPAN_TOKEN", "");
+    List<Path> secret = new ArrayList<>(hidden);
+    if (tokenFile != null) {
+      token = read(tokenFile);
+      secret.add(tokenFile);
+    }
+    return new AgentOptions(
+        folder == null ? defaultFolder(environment) : folder,
+        environment.getOrDefault("GRIDSPAN_URL", "").strip(),
+        token.replace("\uFEFF", "").strip(),
+        name,
+        secret);
+  }
+
+  private static Path defaultFolder(Map<String, String> environment) {
+    String state = environment.getOrDefault("XDG_STATE_HOME", "");
+    String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
+    return (state.isEmpty() ? Path.of(home, ".local", "state") : Path.of(state))
+        .resolve("gridspan/agent");
+  }
+
+  private static String read(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return TextFiles.decode(in.readNBytes(MAX_TOKEN_BYTES));
+    } catch (IOException e) {
+      throw new IllegalArgumentException(
+          "cannot read the token in " + file + ": " + FileErrors.describe(e), e);
+    }
+  }
+
+  private void say(String message) {
+    spec.commandLine()
+        .getErr()
+        .println(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " gridspan: " + message);
+  }
+
+  private static void exitAtEndOfInput() {
+    try {
+      System.in.transferTo(OutputStream.nullOutputStream());
+    } catch (IOException e) {
+      // As good as its end.
+    }
+    // The compiler of libgridspan may be at work. Supervisors are not among these.
+    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+    System.exit(0);
+  }
+}

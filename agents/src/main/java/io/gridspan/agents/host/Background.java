@@ -1,0 +1,44 @@
+package io.gridspan.agents.host;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Work on threads that never keep the process alive. */
+public final class Background {
+  private Background() {}
+
+  public static <T> CompletableFuture<T> call(String name, Callable<T> work) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    run(
+        name,
+        () -> {
+          try {
+            result.complete(work.call());
+          } catch (Exception e) {
+            result.completeExceptionally(e);
+          }
+        });
+    return result;
+  }
+
+  public static Thread run(String name, Runnable work) {
+    Thread thread = new Thread(work, name);
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+
+  /** Waits until the work is done or has failed, for a limited time. */
+  public static boolean isDoneWithin(Future<?> work, long millis) throws InterruptedException {
+    try {
+      work.get(millis, TimeUnit.MILLISECONDS);
+      return true;
+    } catch (ExecutionException | TimeoutException e) {
+      return work.isDone();
+    }
+  }
+}

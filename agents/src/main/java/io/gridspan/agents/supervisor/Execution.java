@@ -1,0 +1,178 @@
+package io.gridspan.agents.supervisor;
+
+import io.gridspan.agents.host.Clip;
+import io.gridspan.agents.sandbox.Enclosure;
+import io.gridspan.agents.sandbox.Mount;
+import io.gridspan.agents.spool.Baseline;
+import io.gridspan.agents.spool.Endings;
+import io.gridspan.core.FileErrors;
+import io.gridspan.core.agent.Orders;
+import io.gridspan.core.agent.PartState;
+import io.gridspan.core.agent.Report;
+import io.gridspan.core.job.LinkStats;
+import io.gridspan.core.job.Outcome;
+import io.gridspan.core.job.OutputKind;
+import io.gridspan.gateway.launch.Console;
+import io.gridspan.gateway.launch.LaunchException;
+import io.gridspan.gateway.launch.MergedOutput;
+import io.gridspan.gateway.library.Library;
+import io.gridspan.gateway.site.Gateway;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a prepared part through the start barrier to its end. */
+final class Execution {
+  private final Part part;
+  private final Prepared prepared;
+  private final Console console;
+  private PartState state = PartState.PENDING;
+  private long stateSinceNs = System.nanoTime();
+
+  /** Set if this supervisor, and not a rank or another site, has ended the job. */
+  private Report.@Nullable Ending imposed;
+
+  Execution(Part part, Prepared prepared) {
+    this.part = part;
+    this.prepared = prepared;
+    console =
+        new Console(
+            new MergedOutput(part.spool().stream(OutputKind.STDOUT)),
+            new MergedOutput(part.spool().stream(OutputKind.STDERR)));
+  }
+
+  Report.Ending run() throws EndedEarly, LaunchException, IOException, InterruptedException {
+    part.watch().requireNoStop();
+    try (PartGateway own = new PartGateway(part, prepared.site().variables(), console::say)) {
+      Gateway gateway = own.gateway();
+      // A keeper that finds the job file gone gives up without a word.
+      gateway.stopping().thenRun(() -> part.folder().jobFile().toFile().delete());
+      Launch launch = launch(own);
+      part.watch().onEvent();
+      do {
+        step(own, launch);
+      } while (!part.watch().pause(gateway.report()));
+      Gateway.Report report = gateway.report().join();
+      Report.Ending ending = launch.finish(ending(report.outcome()));
+      publish(own, launch, report.links());
+      return ending;
+    }
+  }
+
+  private Launch launch(PartGateway own) throws LaunchException, IOException, InterruptedException {
+    Enclosure enclosure = prepared.enclosure();
+    Path sharedObject = prepared.library().sharedObject();
+    Mount libraryFolder = Mount.readOnly(sharedObject.resolveSibling(""), "library");
+    Path inside = enclosure.place(libraryFolder);
+    Library library =
+        new Library(
+            inside.resolve(sharedObject.getFileName()),
+            inside.resolve(prepared.library().keeper().getFileName()));
+    own.listen(enclosure, library.sharedObject(), LaunchScript.mayUseOtherNodes(part, prepared));
+    LaunchScript.of(part, prepared, library, own.socketFolder().outside())
+        .writeTo(part.folder().run().resolve("launch"));
+    Baseline.of(part.folder().work()).writeTo(part.folder().baseline());
+    Path script = enclosure.place(part.run()).resolve("launch");
+    if (part.usesSlurm()) {
+      return new SlurmLaunch(part, prepared, script, own.gateway());
+    }
+    List<Mount> mounts = List.of(part.work(), part.run(), libraryFolder, own.socketFolder());
+    return new LocalLaunch(enclosure.command(mounts, script), prepared, own.gateway(), console);
+  }
+
+  private void step(PartGateway own, Launch launch) {
+    try {
+      if (launch.poll()) {
+        part.watch().onEvent();
+      }
+    } catch (IOException e) {
+      impose(
+          own,
+          Endings.failed(
+              "site "
+                  + part.task().site()
+                  + " cannot keep the job's output: "
+                  + FileErrors.describe(e)));
+    }
+    Orders.Order order = part.watch().order();
+    int timeLimit = part.task().work().timeLimitSeconds();
+    int barrier = part.task().meeting().barrierSeconds();
+    if (order.phase() == Orders.Phase.STOP) {
+      impose(own, Endings.stopped(order.reason()));
+    } else if (own.gateway().stopping().isDone()) {
+      return;
+    } else if (state == PartState.PENDING && launch.isReady()) {
+      enter(PartState.READY);
+    } else if (state == PartState.READY && order.phase() == Orders.Phase.START) {
+      own.start(order.addresses());
+      enter(PartState.RUNNING);
+    } else if (state == PartState.READY && hasLasted(barrier)) {
+      impose(
+          own,
+          Endings.timedOut(
+              "site "
+                  + part.task().site()
+                  + " waited "
+                  + barrier
+                  + " s at the start barrier, and the other sites did not come"));
+    } else if (state == PartState.RUNNING && hasLasted(timeLimit)) {
+      impose(own, outOfTime());
+    }
+    publish(own, launch, own.gateway().links());
+  }
+
+  private Report.Ending outOfTime() {
+    return Endings.timedOut(
+        "the job reached its time limit of " + part.task().work().timeLimitSeconds() + " s");
+  }
+
+  private void enter(PartState next) {
+    state = next;
+    stateSinceNs = System.nanoTime();
+    part.watch().onEvent();
+  }
+
+  private boolean hasLasted(int seconds) {
+    return seconds > 0 && System.nanoTime() - stateSinceNs > TimeUnit.SECONDS.toNanos(seconds);
+  }
+
+  private void impose(PartGateway own, Report.Ending ending) {
+    if (imposed == null) {
+      // A job that is failing already keeps its own cause.
+      imposed = own.gateway().stopping().isDone() ? null : ending;
+      own.gateway().abandon(new Outcome(ending.status(), ending.message()));
+    }
+  }
+
+  private void publish(PartGateway own, Launch launch, List<LinkStats> links) {
+    List<LinkStats> sent =
+        links.stream().filter(link -> link.from().equals(part.task().site())).toList();
+    PartState shown = state == PartState.PENDING && !part.usesSlurm() ? PartState.BUILDING : state;
+    part.reporter()
+        .publish(
+            new Report(
+                shown,
+                Clip.start(launch.detail(), Report.MAX_TEXT),
+                launch.batchJob(),
+                own.port(),
+                sent,
+                null));
+  }
+
+  private Report.Ending ending(Outcome outcome) {
+    if (outcome.status() == 0) {
+      // That nothing spanned sites is no news where there is one.
+      return Endings.of(
+          Report.Cause.SUCCEEDED, 0, part.task().sites().size() == 1 ? "" : outcome.message());
+    }
+    if (imposed != null) {
+      return imposed;
+    }
+    // Another site's clock may have run out first.
+    return outcome.message().equals(outOfTime().message())
+        ? outOfTime()
+        : Endings.of(Report.Cause.FAILED, outcome.status(), outcome.message());
+  }
+}

@@ -1,0 +1,166 @@
+package io.gridspan.agents.supervisor;
+
+import io.gridspan.agents.sandbox.Enclosure;
+import io.gridspan.agents.sandbox.Mount;
+import io.gridspan.core.PrivateFiles;
+import io.gridspan.core.agent.SiteSettings;
+import io.gridspan.core.agent.Task;
+import io.gridspan.core.job.Address;
+import io.gridspan.core.job.JobKey;
+import io.gridspan.core.job.PortRange;
+import io.gridspan.core.job.RelayRoute;
+import io.gridspan.core.job.Site;
+import io.gridspan.core.job.Sites;
+import io.gridspan.gateway.launch.JobFile;
+import io.gridspan.gateway.launch.LaunchException;
+import io.gridspan.gateway.launch.Listeners;
+import io.gridspan.gateway.launch.Nodes;
+import io.gridspan.gateway.launch.SiteFiles;
+import io.gridspan.gateway.link.LinkSettings;
+import io.gridspan.gateway.net.Network;
+import io.gridspan.gateway.rank.RankCredentials;
+import io.gridspan.gateway.site.Gateway;
+import io.gridspan.gateway.tls.JobTls;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A part's gateway, listening for its ranks and perhaps for other sites. */
+final class PartGateway implements AutoCloseable {
+  /** From the order to start, which another site's agent may get late. */
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+  /** Login nodes are shared, and stall now and then. */
+  private static final Duration SILENCE = Duration.ofSeconds(30);
+
+  private static final String SOCKET = "gateway";
+
+  private final Part part;
+  private final RankCredentials credentials = new RankCredentials();
+  private final LinkSettings links;
+  private final Gateway gateway;
+  private final Path nodeFolder;
+  private int port;
+
+  PartGateway(Part part, Map<String, String> environment, Consumer<String> log)
+      throws LaunchException, IOException {
+    this.part = part;
+    Task.Meeting meeting = part.task().meeting();
+    Optional<RelayRoute> relay =
+        Optional.ofNullable(meeting.relay())
+            .map(
+                route ->
+                    new RelayRoute(
+                        new Address(
+                            route.host().isEmpty() ? part.assignment().portalHost() : route.host(),
+                            route.port()),
+                        route.ticket()));
+    links =
+        new LinkSettings(
+            part.sites(),
+            relay,
+            part.index(),
+            "job " + part.task().job(),
+            meeting.compress(),
+            PATIENCE,
+            SILENCE);
+    JobTls tls =
+        new JobTls(JobKey.parse(meeting.key()), !"jdk".equals(environment.get("GRIDSPAN_TLS")));
+    gateway =
+        new Gateway(
+            links,
+            new Network(links.name(), !"nio".equals(environment.get("GRIDSPAN_TRANSPORT"))),
+            tls,
+            credentials,
+            log);
+    nodeFolder = SiteFiles.createFolder(environment, credentials);
+    Files.createSymbolicLink(part.folder().nodeFolderLink(), nodeFolder);
+  }
+
+  Gateway gateway() {
+    return gateway;
+  }
+
+  /** Where other sites call, or 0. */
+  int port() {
+    return port;
+  }
+
+  Mount socketFolder() {
+    return Mount.readOnly(nodeFolder, "socket");
+  }
+
+  /** Opens the sockets, and writes the job file that leads the keepers to them. */
+  void listen(Enclosure enclosure, Path library, boolean otherNodes)
+      throws LaunchException, IOException {
+    SiteSettings settings = part.task().settings();
+    String host = part.task().meeting().listenHost();
+    if (!host.isEmpty() && links.sites().count() > 1) {
+      try {
+        port = gateway.listenForSites(ownAddress(host), ports(settings.ports()));
+      } catch (IOException e) {
+        throw new LaunchException(
+            "cannot listen for other sites: "
+                + e.getMessage()
+                + "; the site's owner can give it more ports");
+      }
+    }
+    gateway.listenForRanks(nodeFolder.resolve(SOCKET));
+    Listeners forRanks =
+        new Listeners(
+            Optional.empty(),
+            Optional.of(settings.rankInterface()).filter(name -> !name.isEmpty()),
+            ports(settings.rankPorts()));
+    List<Address> addresses = otherNodes ? Nodes.listenForRanks(gateway, forRanks) : List.of();
+    Path socket = enclosure.place(socketFolder()).resolve(SOCKET);
+    PrivateFiles.create(
+        part.folder().jobFile(),
+        new JobFile(credentials, links, library, socket, addresses, true).text());
+  }
+
+  /** Calls the other sites, and lets the ranks start. */
+  void start(Map<String, String> addresses) {
+    List<Site> sites = new ArrayList<>();
+    for (Site site : links.sites().list()) {
+      Optional<Address> address =
+          Optional.ofNullable(addresses.get(site.name())).map(Address::parse);
+      sites.add(new Site(site.name(), site.ranks(), Optional.empty(), address));
+    }
+    gateway.connect(new Sites(sites), false);
+    gateway.startKeepers();
+  }
+
+  @Override
+  public void close() throws IOException {
+    gateway.close();
+    Files.deleteIfExists(part.folder().jobFile());
+  }
+
+  /**
+   * Null, for all of this host's, if the name is a router's or one that only this host resolves so.
+   */
+  private static @Nullable InetAddress ownAddress(String host) throws IOException {
+    InetAddress address;
+    try {
+      address = Network.toBind(Address.parse(host + ":1")).getAddress();
+    } catch (IOException knownOnlyOutside) {
+      return null;
+    }
+    return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null
+        ? address
+        : null;
+  }
+
+  private static PortRange ports(String range) {
+    return range.isEmpty() ? PortRange.ANY : PortRange.parse(range);
+  }
+}
