@@ -1,12 +1,11 @@
 package io.gridspan.agents.cli;
 
-import io.gridspan.agents.host.CallerEnvironment;
-
 import io.gridspan.agents.client.JobApi;
 import io.gridspan.agents.client.JobFiles;
 import io.gridspan.agents.client.JobLog;
 import io.gridspan.agents.client.JobSummary;
 import io.gridspan.agents.client.Submission;
+import io.gridspan.agents.host.CallerEnvironment;
 import io.gridspan.core.api.JobRequest;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;

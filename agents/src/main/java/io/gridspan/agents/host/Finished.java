@@ -32,20 +32,24 @@ public record Finished(int status, String out, String err) {
     // Files and not pipes, which a daemon that the command leaves behind would hold open.
     Path out = Files.createTempFile("gridspan-", ".out");
     Path err = Files.createTempFile("gridspan-", ".err");
-    try {
-      Process process =
-          builder(command, environment)
-              .redirectOutput(out.toFile())
-              .redirectError(err.toFile())
-              .start();
+    Process process;
+    try (InputStream outIn = Files.newInputStream(out);
+        InputStream errIn = Files.newInputStream(err)) {
+      try {
+        process =
+            builder(command, environment)
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile())
+                .start();
+      } finally {
+        Files.delete(out);
+        Files.delete(err);
+      }
       boolean ended = process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS);
       if (!ended) {
         Processes.killTree(process.toHandle());
       }
-      return new Finished(ended ? process.exitValue() : TOO_SLOW, read(out), read(err));
-    } finally {
-      Files.deleteIfExists(out);
-      Files.deleteIfExists(err);
+      return new Finished(ended ? process.exitValue() : TOO_SLOW, read(outIn), read(errIn));
     }
   }
 
@@ -76,9 +80,7 @@ public record Finished(int status, String out, String err) {
     return Clip.end(text, MAX_COMPLAINT_CHARS);
   }
 
-  private static String read(Path file) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(MAX_OUTPUT_BYTES), UTF_8);
-    }
+  private static String read(InputStream in) throws IOException {
+    return new String(in.readNBytes(MAX_OUTPUT_BYTES), UTF_8);
   }
 }

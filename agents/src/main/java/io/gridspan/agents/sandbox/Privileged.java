@@ -13,9 +13,6 @@ import java.util.List;
 
 /** Files that this account can read and others cannot, such as /etc/shadow if the agent is root. */
 final class Privileged extends SimpleFileVisitor<Path> {
-  /** Found once, since a supervisor serves one part. */
-  static final List<Path> IN_ETC = in(Path.of("/etc"));
-
   private final List<Path> found = new ArrayList<>();
 
   private Privileged() {}

@@ -51,7 +51,7 @@ public final class View {
         secrets.add(real);
       }
     }
-    secrets.addAll(Privileged.IN_ETC);
+    secrets.addAll(Privileged.in(Path.of("/etc")));
   }
 
   boolean shows(Path file) {

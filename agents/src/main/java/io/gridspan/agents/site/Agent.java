@@ -43,7 +43,6 @@ public final class Agent {
     Identity.Admitted admitted = persist(identity, () -> identity.signIn(survey.poll("")));
     Station station = new Station(admitted.api(), supervisors, List.copyOf(hidden), cache, log);
     log.accept("site " + admitted.orders().site() + " is online at " + identity.url());
-    supervisors.refill();
     for (Orders orders = admitted.orders(); ; ) {
       dispatch(orders, station, folder);
       survey.onSettings(orders.settings());

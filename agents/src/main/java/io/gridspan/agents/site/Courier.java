@@ -126,6 +126,7 @@ final class Courier {
     if (collecting == null || collecting.ending() == null) {
       return;
     }
+    intake.release(collecting.ending());
     // Before the report, so that a user who sees a build fail can read why.
     outputs.sendSome();
     station.api().report(folder.id(), collecting);
@@ -218,19 +219,23 @@ final class Courier {
   }
 
   private void clearAway() throws IOException, InterruptedException {
+    intake.release(Endings.stopped(null));
     if (!Files.isDirectory(folder.path())) {
       return;
     }
-    if (last == null) {
-      while (!folder.seat().bar() && isSupervisorAlive()) {
-        writeOrder();
-        Thread.sleep(BATCH_MS);
-      }
-      if (folder.report().read().filter(report -> report.ending() != null).isEmpty()) {
-        Remains.end(folder, station.log());
-      }
+    while (!hasEnding() && !folder.seat().bar() && isSupervisorAlive()) {
+      writeOrder();
+      Thread.sleep(BATCH_MS);
+    }
+    if (!hasEnding()) {
+      Remains.end(folder, station.log());
     }
     Remains.removeFiles(folder);
+  }
+
+  private boolean hasEnding() {
+    return last != null
+        || folder.report().read().filter(report -> report.ending() != null).isPresent();
   }
 
   private void pause(long millis) throws InterruptedException {

@@ -16,17 +16,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a part from its first order to a supervisor. Every step may be repeated. */
 final class Intake {
   private static final Duration SEAT_PATIENCE = Duration.ofSeconds(30);
-  private static final int MAX_OFFERS = 3;
+  private static final int MAX_OFFERS = 4;
   private static final long STEP_MS = 2;
 
   private final Station station;
   private final PartFolder folder;
   private final Supplier<Orders.Order> order;
   private final Inputs inputs;
+  private Supervisors.@Nullable Line line;
 
   Intake(Station station, PartFolder folder, Supplier<Orders.Order> order) {
     this.station = station;
@@ -55,8 +57,14 @@ final class Intake {
     for (int offers = 0;
         offers < MAX_OFFERS && !isStopped() && !folder.seat().isTaken();
         offers++) {
-      station.supervisors().offer(folder);
-      awaitSeat();
+      Supervisors.Line offered = station.supervisors().offer(folder);
+      awaitSeat(offered);
+      // After two offers nobody knows which of the supervisors has the part.
+      if (offers == 0 && folder.seat().isTaken()) {
+        line = offered;
+      } else {
+        offered.close();
+      }
     }
     if (!folder.seat().bar()) {
       return Optional.empty();
@@ -66,6 +74,14 @@ final class Intake {
             ? Endings.stopped(order.get().reason())
             : Endings.failed(
                 "the site could not start a supervisor; its owner finds the cause in supervisors.log in the agent's folder"));
+  }
+
+  /** Lets the part's supervisor go, or keeps it for another part. */
+  void release(Report.Ending ending) {
+    if (line != null) {
+      station.supervisors().takeBack(line, ending);
+      line = null;
+    }
   }
 
   private String newClaim() throws IOException {
@@ -105,9 +121,10 @@ final class Intake {
     }
   }
 
-  private void awaitSeat() throws InterruptedException {
+  private void awaitSeat(Supervisors.Line offered) throws InterruptedException {
     long startNs = System.nanoTime();
-    while (!folder.seat().isTaken()
+    while (offered.isOpen()
+        && !folder.seat().isTaken()
         && !isStopped()
         && System.nanoTime() - startNs < SEAT_PATIENCE.toNanos()) {
       Thread.sleep(STEP_MS);

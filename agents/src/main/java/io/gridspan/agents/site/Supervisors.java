@@ -4,82 +4,115 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gridspan.agents.host.Background;
 import io.gridspan.agents.host.Finished;
-import io.gridspan.agents.host.Processes;
 import io.gridspan.agents.host.SiteEnvironment;
 import io.gridspan.agents.spool.PartFolder;
 import io.gridspan.agents.supervisor.Supervisor;
+import io.gridspan.core.agent.Report;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** Starts supervisors, and keeps some in reserve that have got Java's start behind them. */
+/**
+ * Starts supervisors, and keeps one in reserve that has Java's start behind it. One that has served
+ * a short part without fault serves the next, since starting another takes a second of a processor.
+ */
 final class Supervisors {
-  /** Two, so that a job that comes while one is being replaced still finds one. */
-  private static final int SPARES = 2;
+  private static final int MAX_SPARES = 2;
 
-  /** A new spare would take the processors from the job that has just used up the last. */
-  private static final long REFILL_DELAY_MS = 700;
+  /** A short part brings its supervisor back by then, and a new one would only slow it. */
+  private static final long REFILL_DELAY_MS = 4000;
+
+  /** A gateway that has worked for long holds on to much memory. */
+  private static final Duration SHORT_PART = Duration.ofMinutes(1);
+
+  private static final int MAX_PARTS = 100;
 
   /**
    * With --fork the supervisor is nobody's descendant and in a session of its own, so nothing that
-   * ends the agent reaches it. Java closes the input of a child that exits, so head keeps the pipe
-   * until it has passed the line on, and fails if the supervisor has died meanwhile.
+   * ends the agent reaches it. Java closes the input of a child that exits, so cat stays as the
+   * child. It exits if it is given a line for a supervisor that has died.
    */
-  private static final String DETACH = "set -o pipefail; head -n 1 | setsid --fork \"$@\"";
+  private static final String DETACH = "cat | setsid --fork \"$@\"";
+
+  /** The pipe to a supervisor, which exits when it has no part and the pipe is closed. */
+  static final class Line {
+    private final Process pipe;
+    private int parts;
+    private long offeredNs;
+
+    private Line(Process pipe) {
+      this.pipe = pipe;
+    }
+
+    /** False if the supervisor is known to be dead. */
+    boolean isOpen() {
+      return pipe.isAlive();
+    }
+
+    void close() {
+      try {
+        pipe.getOutputStream().close();
+      } catch (IOException alreadyGone) {
+        // Which is all that was wanted.
+      }
+    }
+
+    private void send(PartFolder folder) {
+      parts++;
+      offeredNs = System.nanoTime();
+      try {
+        pipe.getOutputStream().write((folder.path() + "\n").getBytes(UTF_8));
+        pipe.getOutputStream().flush();
+      } catch (IOException e) {
+        pipe.destroy();
+      }
+    }
+  }
 
   private final Path log;
-  private final Deque<Process> spares = new ArrayDeque<>();
+  private final Deque<Line> spares = new ArrayDeque<>();
 
   Supervisors(Path log) {
     this.log = log;
   }
 
-  /** Whether one has taken the part shows in the part's seat. */
-  void offer(PartFolder folder) throws IOException, InterruptedException {
-    try {
-      for (Process spare; (spare = takeSpare()) != null; ) {
-        if (handOver(spare, folder)) {
-          return;
-        }
-      }
-      handOver(start(), folder);
-    } finally {
-      Background.call(
-          "spares",
-          () -> {
-            Thread.sleep(REFILL_DELAY_MS);
-            return refill();
-          });
+  /** Whether the supervisor has taken the part shows in the part's seat. */
+  synchronized Line offer(PartFolder folder) throws IOException {
+    Line line = spares.isEmpty() ? start() : spares.pop();
+    line.send(folder);
+    Background.call(
+        "spare",
+        () -> {
+          Thread.sleep(REFILL_DELAY_MS);
+          return refill();
+        });
+    return line;
+  }
+
+  /** The supervisor's part has ended. */
+  synchronized void takeBack(Line line, Report.Ending ending) {
+    boolean fit =
+        ending.cause() == Report.Cause.SUCCEEDED
+            && line.parts < MAX_PARTS
+            && System.nanoTime() - line.offeredNs < SHORT_PART.toNanos();
+    if (fit && spares.size() < MAX_SPARES) {
+      spares.push(line);
+    } else {
+      line.close();
     }
   }
 
-  /** Adds a spare unless there are enough. */
+  /** Starts a spare if there is none. */
   synchronized boolean refill() throws IOException {
-    return spares.size() < SPARES && spares.add(start());
+    return spares.isEmpty() && spares.add(start());
   }
 
-  private synchronized @Nullable Process takeSpare() {
-    return spares.poll();
-  }
-
-  private static boolean handOver(Process supervisor, PartFolder folder)
-      throws InterruptedException {
-    try (OutputStream in = supervisor.getOutputStream()) {
-      in.write((folder.path() + "\n").getBytes(UTF_8));
-    } catch (IOException dead) {
-      return false;
-    }
-    return supervisor.waitFor() == 0;
-  }
-
-  private Process start() throws IOException {
-    List<String> command = new ArrayList<>(List.of("bash", "-c", DETACH, "gridspan"));
+  private Line start() throws IOException {
+    List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", DETACH, "gridspan"));
     String kit = System.getProperty("gridspan.kit");
     command.addAll(
         kit != null
@@ -89,13 +122,12 @@ final class Supervisors {
                 "-cp",
                 System.getProperty("java.class.path"),
                 Supervisor.class.getName()));
-    Map<String, String> environment = SiteEnvironment.inherited();
-    // The agent's own, if it was started by a job.
-    environment.remove(Processes.PART_VARIABLE);
-    return Finished.builder(command, environment)
-        .redirectInput(ProcessBuilder.Redirect.PIPE)
-        .redirectErrorStream(true)
-        .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
-        .start();
+    return new Line(
+        Finished.builder(command, SiteEnvironment.inherited())
+            .directory(log.resolveSibling("").toFile())
+            .redirectInput(ProcessBuilder.Redirect.PIPE)
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
+            .start());
   }
 }

@@ -29,6 +29,8 @@ public final class BatchJob {
   private final BatchWatch watch;
   private final CompletableFuture<Boolean> mayExist = new CompletableFuture<>();
 
+  private volatile boolean forgotten;
+
   /** News is likeliest just after this moment, and is asked for ever less often. */
   private volatile long eventMs;
 
@@ -103,11 +105,16 @@ public final class BatchJob {
     return false;
   }
 
+  /** Stops asking about the job. */
+  public void forget() {
+    forgotten = true;
+  }
+
   private void follow(String cluster) throws InterruptedException {
     hurry();
     long submittedMs = System.currentTimeMillis();
     long askedMs = submittedMs;
-    while (!watch.hasEnded() && !(watch.hasVanished() && watch.id().isEmpty())) {
+    while (!forgotten && !watch.hasEnded() && !(watch.hasVanished() && watch.id().isEmpty())) {
       long nowMs = System.currentTimeMillis();
       long intervalMs = Math.max(SOONEST_MS, Math.min(USUAL_MS, (nowMs - eventMs) / 2));
       if (Math.abs(nowMs - askedMs) >= intervalMs) {

@@ -26,9 +26,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** Takes a part from its inputs to a program and the tools to start it. */
 final class Preparation {
+  private static final long QUICK_MS = 1000;
+
   private final Part part;
   private final Task task;
   private final Watch watch;
@@ -64,8 +67,16 @@ final class Preparation {
     }
     Program program = find(name);
     Toolchain tools = tools(wanted, program.mpi());
-    Library library =
-        watch.await(Background.call("library", () -> tools.library(part.assignment().cache())));
+    CompletableFuture<Library> obtaining =
+        Background.call("library", () -> tools.library(part.assignment().cache()));
+    if (!Background.isDoneWithin(obtaining, QUICK_MS)) {
+      part.reporter()
+          .onBuilding(
+              "compiling gridspan's library for "
+                  + tools.family().title()
+                  + ", which a site does once");
+    }
+    Library library = watch.await(obtaining);
     List<String> command = new ArrayList<>(List.of(program.name()));
     for (String argument : work.arguments()) {
       command.add(argument.replace("{site}", task.site()).replace("{mpi}", tools.family().id()));

@@ -117,6 +117,7 @@ final class SlurmLaunch implements Launch {
     if (!ended && job.cancel()) {
       awaitEnd(LAST_WORDS);
     }
+    job.forget();
     for (Tail tail : tails) {
       tail.finish();
     }

@@ -17,12 +17,15 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.concurrent.Future;
 
 /**
  * The supervisor's process. It starts before there is a part, so that no job waits for Java, and
- * reads the path of its part's folder from standard input.
+ * reads the paths of its parts' folders from standard input, one after the other.
  */
 public final class Supervisor {
+  private static final long WARM_UP_MS = 10_000;
+
   private final PartFolder folder;
   private final Reporter reporter;
 
@@ -34,11 +37,13 @@ public final class Supervisor {
   public static void main(String[] arguments) {
     int status = 1;
     try {
-      Background.call("warm-up", WarmUp::run);
-      String line = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
-      if (line != null) {
+      Future<?> warmUp = Background.call("warm-up", WarmUp::run);
+      BufferedReader agent = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+      for (String line; (line = agent.readLine()) != null; ) {
         new Supervisor(new PartFolder(Path.of(line))).supervise();
       }
+      // So that it leaves no files.
+      Background.isDoneWithin(warmUp, WARM_UP_MS);
       status = 0;
     } catch (IOException | InterruptedException | RuntimeException e) {
       // The agent finds the part without an ending, and reports it as lost.
@@ -58,9 +63,10 @@ public final class Supervisor {
             .read()
             .orElseThrow(() -> new IOException(folder.path() + " has no assignment"));
     Report.Ending ending;
-    try (Spool spool = new Spool(folder, assignment.task().maxOutputBytes())) {
+    try (Spool spool = new Spool(folder, assignment.task().maxOutputBytes());
+        Watch watch = new Watch(folder)) {
       try {
-        ending = run(new Part(folder, assignment, spool, reporter, new Watch(folder)));
+        ending = run(new Part(folder, assignment, spool, reporter, watch));
       } finally {
         ProcessHandle.current().children().forEach(Processes::killTree);
         Processes.killAllOf(folder.id());

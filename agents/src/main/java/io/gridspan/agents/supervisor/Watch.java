@@ -13,16 +13,17 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 
 /** Does the supervisor's waiting, with an eye on the part's order. */
-final class Watch {
+final class Watch implements AutoCloseable {
   private final PartFolder folder;
   private final Pace pace = new Pace();
+  private final Thread heartbeat;
   private volatile boolean folderGone;
   private Orders.Order order;
 
   Watch(PartFolder folder) {
     this.folder = folder;
     order = new Orders.Order(folder.id(), 0, Orders.Phase.PREPARE, "", Map.of(), "");
-    Background.run("heartbeat", this::beat);
+    heartbeat = Background.run("heartbeat", this::beat);
   }
 
   /** The latest order. A part whose folder was removed has nobody left to run for. */
@@ -63,6 +64,11 @@ final class Watch {
     } catch (ExecutionException e) {
       throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
     }
+  }
+
+  @Override
+  public void close() {
+    heartbeat.interrupt();
   }
 
   private void beat() {
