@@ -1,4 +1,4 @@
-/* bench same-site | relayed | empty
+/* bench same-site | relayed | empty | first
  *
  * Times transfers between ranks 0 and 1 and prints "NAME VALUE" lines for tests/bench. Further
  * ranks only make the world span sites, and sleep. */
@@ -88,7 +88,12 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     CHECK(argc == 2 && size_of(MPI_COMM_WORLD) >= 2);
     rank = rank_in(MPI_COMM_WORLD);
-    if (strcmp(argv[1], "empty") != 0) {
+    if (strcmp(argv[1], "first") == 0) {
+        if (rank == 0) {
+            printf("%d ranks\n", size_of(MPI_COMM_WORLD));
+            fflush(stdout);
+        }
+    } else if (strcmp(argv[1], "empty") != 0) {
         run(strcmp(argv[1], "same-site") == 0);
     }
     return MPI_Finalize();
