@@ -43,8 +43,9 @@ public final class Agent {
     Identity.Admitted admitted = persist(identity, () -> identity.signIn(survey.poll("")));
     Station station = new Station(admitted.api(), supervisors, List.copyOf(hidden), cache, log);
     log.accept("site " + admitted.orders().site() + " is online at " + identity.url());
-    for (Orders orders = admitted.orders(); ; ) {
-      dispatch(orders, station, folder);
+    Set<String> onDisk = new HashSet<>(folder.partIds());
+    for (Orders orders = admitted.orders(); ; onDisk.clear()) {
+      dispatch(orders, onDisk, station, folder);
       survey.onSettings(orders.settings());
       String known = orders.version();
       // After a break the portal is asked as if anew, so that it answers at once.
@@ -54,9 +55,9 @@ public final class Agent {
     }
   }
 
-  private void dispatch(Orders orders, Station station, AgentFolder folder) throws IOException {
+  private void dispatch(Orders orders, Set<String> onDisk, Station station, AgentFolder folder) {
     couriers.values().removeIf(Courier::isDone);
-    Set<String> unlisted = new HashSet<>(folder.partIds());
+    Set<String> unlisted = new HashSet<>(onDisk);
     unlisted.addAll(couriers.keySet());
     for (Orders.Order order : orders.parts()) {
       unlisted.remove(order.part());

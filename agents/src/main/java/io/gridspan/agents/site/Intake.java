@@ -28,6 +28,7 @@ final class Intake {
   private final PartFolder folder;
   private final Supplier<Orders.Order> order;
   private final Inputs inputs;
+  private final String newClaim = UUID.randomUUID().toString();
   private Supervisors.@Nullable Line line;
 
   Intake(Station station, PartFolder folder, Supplier<Orders.Order> order) {
@@ -49,7 +50,7 @@ final class Intake {
               "the site has lost the part's files; it may have run, so it is not started again"));
     }
     if (folder.assignment().read().isEmpty()) {
-      Optional<Report.Ending> failure = fetch(claim.isEmpty() ? newClaim() : claim);
+      Optional<Report.Ending> failure = claim.isEmpty() ? claimAndFetch() : fetch(claim);
       if (failure.isPresent()) {
         return failure;
       }
@@ -84,12 +85,25 @@ final class Intake {
     }
   }
 
-  private String newClaim() throws IOException {
-    String claim = UUID.randomUUID().toString();
-    PrivateFiles.createFolders(folder.path());
-    PrivateFiles.replace(folder.claim(), claim);
-    PrivateFiles.syncFolder(folder.path().resolveSibling(""));
-    return claim;
+  private Optional<Report.Ending> claimAndFetch() throws IOException {
+    try {
+      PrivateFiles.createFolders(folder.path());
+      PrivateFiles.replace(folder.claim(), newClaim);
+      PrivateFiles.syncFolder(folder.path().resolveSibling(""));
+    } catch (IOException e) {
+      // Only the holder of the claim may report, and it will not run the part.
+      return cannotWrite(station.api().claim(folder.id(), newClaim), e);
+    }
+    return fetch(newClaim);
+  }
+
+  private static Optional<Report.Ending> cannotWrite(Task task, IOException cause) {
+    return Optional.of(
+        Endings.failed(
+            "site "
+                + task.site()
+                + " cannot write the part's files: "
+                + FileErrors.describe(cause)));
   }
 
   private Optional<Report.Ending> fetch(String claim) throws IOException {
@@ -115,9 +129,7 @@ final class Intake {
       }
       return Optional.empty();
     } catch (IOException e) {
-      return Optional.of(
-          Endings.failed(
-              "site " + task.site() + " cannot write the part's files: " + FileErrors.describe(e)));
+      return cannotWrite(task, e);
     }
   }
 

@@ -32,7 +32,7 @@ final class Results {
   static final int MAX_FILES = 10_000;
 
   /** A proxy that refuses a large body may simply hang up, again and again. */
-  private static final int MAX_BROKEN_UPLOADS = 5;
+  private static final int MAX_BROKEN_UPLOADS = 10;
 
   private static final int MAX_NOTES = 10;
 

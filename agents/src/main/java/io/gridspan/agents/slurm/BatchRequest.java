@@ -1,5 +1,6 @@
 package io.gridspan.agents.slurm;
 
+import io.gridspan.core.agent.Machine;
 import io.gridspan.core.agent.Task;
 import io.gridspan.core.job.SlurmOptions;
 import io.gridspan.core.job.Words;
@@ -19,15 +20,26 @@ public final class BatchRequest {
   private static final Pattern UNFIT =
       Pattern.compile("(-a.*|-W|--(array|wrap|wait|test-only)(=.*)?|:)");
 
-  private BatchRequest() {}
+  private final Task task;
+  private final List<Machine.Partition> partitions;
+
+  /** The partitions may be unknown. */
+  public BatchRequest(Task task, List<Machine.Partition> partitions) {
+    this.task = task;
+    this.partitions = partitions;
+  }
+
+  /** Whether their time limits matter to the request. */
+  public static boolean needsPartitions(Task task) {
+    return task.sites().size() > 1 && task.work().timeLimitSeconds() > 0;
+  }
 
   /** Unique, so that the job can be found and cancelled without its id. */
   public static String jobName(long job, String part) {
     return "gridspan-" + job + "-" + part;
   }
 
-  public static List<String> arguments(Task task, int ranks, String jobName, Path script)
-      throws LaunchException {
+  public List<String> arguments(int ranks, String jobName, Path script) throws LaunchException {
     SlurmOptions options = task.slurm();
     List<String> words = new ArrayList<>(List.of("--ntasks=" + ranks));
     add(words, "--partition=", options.partition());
@@ -37,7 +49,7 @@ public final class BatchRequest {
     add(words, "--begin=", options.begin());
     List<String> further = Words.split(options.options());
     if (further.stream().noneMatch(word -> word.startsWith("--time") || word.startsWith("-t"))) {
-      words.addAll(timeOptions(task));
+      words.addAll(timeOptions());
     }
     for (String word : further) {
       if (UNFIT.matcher(word).matches()) {
@@ -63,16 +75,22 @@ public final class BatchRequest {
    * The job's time counts from the start barrier, and Slurm's from the allocation. So a job that
    * may wait for other sites asks for that time too, and lets Slurm cut it back to the job's own.
    */
-  private static List<String> timeOptions(Task task) {
+  private List<String> timeOptions() {
     int seconds = task.work().timeLimitSeconds();
-    if (seconds == 0) {
-      return List.of();
+    if (!needsPartitions(task)) {
+      return seconds == 0 ? List.of() : List.of("--time=" + minutes(seconds));
     }
-    return task.sites().size() == 1
-        ? List.of("--time=" + minutes(seconds))
-        : List.of(
-            "--time=" + minutes(seconds + task.meeting().barrierSeconds()),
-            "--time-min=" + minutes(seconds));
+    String wanted = task.slurm().partition();
+    int allowed =
+        partitions.stream()
+            .filter(
+                partition ->
+                    wanted.isEmpty() ? partition.isDefault() : partition.name().equals(wanted))
+            .flatMapToInt(partition -> Partitions.minutes(partition.timeLimit()).stream())
+            .min()
+            .orElse(Integer.MAX_VALUE);
+    int most = Math.min(allowed, minutes(seconds + task.meeting().barrierSeconds()));
+    return List.of("--time=" + Math.max(most, minutes(seconds)), "--time-min=" + minutes(seconds));
   }
 
   private static int minutes(int seconds) {

@@ -23,6 +23,7 @@ public final class BatchWatch {
   private long lastListingMs = Long.MIN_VALUE;
   private long firstMissMs;
   private int misses;
+  private boolean started;
 
   public BatchWatch(String name) {
     this.name = name;
@@ -30,6 +31,11 @@ public final class BatchWatch {
 
   public synchronized void onSubmitted(String itsId) {
     id = itsId;
+  }
+
+  /** Its ranks have called, which is fresher news than any listing. */
+  public synchronized void onStarted() {
+    started = true;
   }
 
   /** The same listing may come more than once. */
@@ -74,7 +80,10 @@ public final class BatchWatch {
   /** A line for the user. */
   public synchronized String detail() {
     String job = id.isEmpty() ? "Slurm has not confirmed the job" : "Slurm job " + id;
-    String state = last == null ? job : job + ": " + last.describe();
+    String state =
+        last == null || (started && last.state().equals("PENDING"))
+            ? job
+            : job + ": " + last.describe();
     return state
         + (problem.isEmpty() ? "" : "; " + problem)
         + (misses > 0 && last != null ? "; now missing from the queue" : "");

@@ -2,6 +2,7 @@ package io.gridspan.agents.slurm;
 
 import io.gridspan.core.agent.Machine;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -15,7 +16,22 @@ final class Partitions {
       Pattern.compile(
           "([^|*\\p{Cc}]{1,200})(\\*?)\\|\\d+/(\\d{1,9})/\\d+/(\\d{1,9})\\|([!-~]{1,100})");
 
+  private static final Pattern TIME =
+      Pattern.compile("(?:(?:(\\d{1,5})-)?(\\d\\d?):)?(\\d\\d?):\\d\\d");
+
   private Partitions() {}
+
+  /** The whole minutes of sinfo's [[DAYS-]HOURS:]MINUTES:SECONDS; empty for "infinite". */
+  static OptionalInt minutes(String timeLimit) {
+    Matcher time = TIME.matcher(timeLimit);
+    return time.matches()
+        ? OptionalInt.of((number(time, 1) * 24 + number(time, 2)) * 60 + number(time, 3))
+        : OptionalInt.empty();
+  }
+
+  private static int number(Matcher match, int group) {
+    return match.group(group) == null ? 0 : Integer.parseInt(match.group(group));
+  }
 
   static List<Machine.Partition> parse(String listing) {
     return listing

@@ -47,6 +47,15 @@ public final class Slurm {
     return Partitions.parse(ask(List.of("sinfo", "--noheader", "--format=" + Partitions.FORMAT)));
   }
 
+  /** Empty if Slurm does not answer. */
+  public List<Machine.Partition> partitionsIfKnown() throws InterruptedException {
+    try {
+      return partitions();
+    } catch (IOException e) {
+      return List.of();
+    }
+  }
+
   /** Tells a bare srun how to join its tasks, which would otherwise each be a world of one rank. */
   public List<String> withMpiOption(List<String> launcher, Mpi mpi) throws InterruptedException {
     if (!Path.of(launcher.get(0)).endsWith("srun")

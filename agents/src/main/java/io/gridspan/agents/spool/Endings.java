@@ -40,11 +40,11 @@ public final class Endings {
     return of(Report.Cause.LOST, 1, message);
   }
 
-  /** Keeps the batch job and the totals of the last report, if there was one. */
+  /** Keeps the batch job, its state and the totals of the last report, if there was one. */
   public static Report collecting(Optional<Report> last, Report.Ending ending) {
     return new Report(
         PartState.COLLECTING,
-        "",
+        last.filter(report -> !report.batchJob().isEmpty()).map(Report::detail).orElse(""),
         last.map(Report::batchJob).orElse(""),
         0,
         last.map(Report::links).orElse(List.of()),

@@ -34,6 +34,11 @@ public record PartFolder(Path path) {
     return path.resolve("batch");
   }
 
+  /** Shared by all parts of the agent. */
+  public Path slurmListings() {
+    return path.resolve("../../slurm").normalize();
+  }
+
   /** A link to the part's folder in this node's /tmp. */
   public Path nodeFolderLink() {
     return path.resolve("node-folder");

@@ -61,7 +61,8 @@ final class Execution {
     }
   }
 
-  private Launch launch(PartGateway own) throws LaunchException, IOException, InterruptedException {
+  private Launch launch(PartGateway own)
+      throws EndedEarly, LaunchException, IOException, InterruptedException {
     Enclosure enclosure = prepared.enclosure();
     Path sharedObject = prepared.library().sharedObject();
     Mount libraryFolder = Mount.readOnly(sharedObject.resolveSibling(""), "library");

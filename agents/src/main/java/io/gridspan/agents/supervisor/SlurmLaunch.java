@@ -2,6 +2,7 @@ package io.gridspan.agents.supervisor;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.gridspan.agents.host.Background;
 import io.gridspan.agents.host.Script;
 import io.gridspan.agents.host.SiteEnvironment;
 import io.gridspan.agents.slurm.BatchJob;
@@ -9,6 +10,7 @@ import io.gridspan.agents.slurm.BatchRequest;
 import io.gridspan.agents.slurm.SharedQueue;
 import io.gridspan.agents.slurm.Slurm;
 import io.gridspan.core.PrivateFiles;
+import io.gridspan.core.agent.Machine;
 import io.gridspan.core.agent.Report;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.core.job.OutputKind;
@@ -43,7 +45,7 @@ final class SlurmLaunch implements Launch {
   private boolean exitSeen;
 
   SlurmLaunch(Part part, Prepared prepared, Path launchScript, Gateway gateway)
-      throws IOException, LaunchException {
+      throws EndedEarly, IOException, LaunchException, InterruptedException {
     this.part = part;
     this.gateway = gateway;
     launcher = prepared.launcher().get(0);
@@ -52,18 +54,19 @@ final class SlurmLaunch implements Launch {
         List.of(
             new Tail(folder.resolve("out"), part.spool().stream(OutputKind.STDOUT)),
             new Tail(folder.resolve("err"), part.spool().stream(OutputKind.STDERR)));
+    Slurm slurm = new Slurm(prepared.site());
     String name = BatchRequest.jobName(part.task().job(), part.folder().id());
+    List<Machine.Partition> partitions =
+        BatchRequest.needsPartitions(part.task())
+            ? part.watch().await(Background.call("sinfo", slurm::partitionsIfKnown))
+            : List.of();
     List<String> arguments =
-        BatchRequest.arguments(part.task(), part.ranks(), name, folder.resolve("script"));
+        new BatchRequest(part.task(), partitions)
+            .arguments(part.ranks(), name, folder.resolve("script"));
     PrivateFiles.createFolders(folder);
     script(launchScript).writeTo(folder.resolve("script"));
-    Slurm slurm = new Slurm(prepared.site());
-    job =
-        new BatchJob(
-            slurm,
-            new SharedQueue(slurm, part.folder().path().resolveSibling("").resolveSibling("slurm")),
-            name,
-            folder);
+    job = new BatchJob(slurm, new SharedQueue(slurm, part.folder().slurmListings()), name, folder);
+    gateway.keepersCame().thenRun(job.watch()::onStarted).thenRun(job::hurry);
     job.start(
         arguments,
         problem -> gateway.abandon(Outcome.failure("site " + part.task().site() + ": " + problem)));

@@ -22,7 +22,7 @@ public final class LauncherNoise {
           "YOUR APPLICATION TERMINATED WITH THE EXIT STRING|This typically refers to a problem with"
               + "|Please see the FAQ page for debugging|\\[(mpiexec|proxy:[\\d:]+)@"
               + "|srun: (error: .*: tasks? [\\d,-]+: (Exited|Killed|Terminated)|Terminating|Job step aborted|forcing job)"
-              + "|Abort is (already )?in progress"
+              + "|Abort is (already )?in progress|\\S+: Forwarding signal 18 to job"
               // Ranks and keepers that were still starting when the job ended.
               + "|gridspan: (\\S+ cannot reach the gateway|cannot read the job file)");
   private static final int MAX_HELD_CHARS = 8 * 1024;
