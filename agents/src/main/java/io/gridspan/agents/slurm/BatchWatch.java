@@ -91,7 +91,7 @@ public final class BatchWatch {
 
   /**
    * Corrects the ranks' own account by Slurm's. They see only a signal where Slurm knows the cause,
-   * and may all exit with 0 after the kernel has killed a process of theirs for its memory.
+   * and may all exit with 0 after it, or after the kernel has killed a process for its memory.
    *
    * @param log what Slurm wrote to the job's own output
    */
@@ -105,9 +105,6 @@ public final class BatchWatch {
           Math.max(1, ending.status()),
           "Slurm job " + id + " ran out of memory; ask for more, as with --mem-per-cpu" + suffix);
     }
-    if (ending.cause() == Report.Cause.SUCCEEDED) {
-      return ending;
-    }
     if (meaning == QueueEntry.Meaning.TIMED_OUT || log.contains("DUE TO TIME LIMIT")) {
       return Endings.timedOut("Slurm ended job " + id + " at its time limit");
     }
@@ -116,7 +113,9 @@ public final class BatchWatch {
             || (meaning == QueueEntry.Meaning.CANCELLED && !cancelledHere);
     return fromOutside
         ? Endings.of(
-            Report.Cause.FAILED, ending.status(), detail() + ", and not by the portal's order")
+            Report.Cause.FAILED,
+            Math.max(1, ending.status()),
+            detail() + ", and not by the portal's order")
         : ending;
   }
 }

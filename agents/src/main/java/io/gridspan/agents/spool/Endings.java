@@ -44,7 +44,9 @@ public final class Endings {
   public static Report collecting(Optional<Report> last, Report.Ending ending) {
     return new Report(
         PartState.COLLECTING,
-        last.filter(report -> !report.batchJob().isEmpty()).map(Report::detail).orElse(""),
+        last.filter(report -> !report.batchJob().isEmpty() && ending.cause() != Report.Cause.LOST)
+            .map(Report::detail)
+            .orElse(""),
         last.map(Report::batchJob).orElse(""),
         0,
         last.map(Report::links).orElse(List.of()),
