@@ -1,0 +1,104 @@
+package io.gridspan.portal.pages;
+
+import io.gridspan.core.agent.PartState;
+import io.gridspan.core.api.JobState;
+import io.gridspan.core.api.JobView;
+import io.gridspan.core.job.Words;
+import io.gridspan.portal.common.Sizes;
+import io.gridspan.portal.people.Role;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Values as pages show them. Templates know it as "show". */
+public final class Wording {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  /** A script puts it into the reader's time zone. */
+  public String time(Instant at) {
+    return TIME.format(at);
+  }
+
+  /** From a start to an end, or to now. */
+  public String elapsed(@Nullable Instant start, @Nullable Instant end) {
+    if (start == null) {
+      return "–";
+    }
+    long seconds =
+        Duration.between(start, Objects.requireNonNullElseGet(end, Instant::now)).toSeconds();
+    return seconds < 1 ? "< 1 s" : span(seconds);
+  }
+
+  /** The two largest units. */
+  public String span(long seconds) {
+    Duration span = Duration.ofSeconds(seconds);
+    if (span.toDays() > 0) {
+      return units(span.toDays(), "d", span.toHoursPart(), "h");
+    }
+    if (span.toHours() > 0) {
+      return units(span.toHours(), "h", span.toMinutesPart(), "min");
+    }
+    return seconds < 60 ? seconds + " s" : units(span.toMinutes(), "min", seconds % 60, "s");
+  }
+
+  public String size(long bytes) {
+    return Sizes.format(bytes);
+  }
+
+  public String count(long number, String thing) {
+    return number + " " + thing + (number == 1 ? "" : "s");
+  }
+
+  public String decimal(double number) {
+    return String.format(Locale.ROOT, "%.1f", number);
+  }
+
+  public String words(List<String> words) {
+    return Words.join(words);
+  }
+
+  public String lines(List<String> lines) {
+    return String.join("\n", lines);
+  }
+
+  public String state(JobState state) {
+    return state.name().charAt(0) + state.name().substring(1).toLowerCase(Locale.ROOT);
+  }
+
+  public String part(PartState state) {
+    return switch (state) {
+      case QUEUED -> "Queued";
+      case BUILDING -> "Building";
+      case PENDING -> "In Slurm's queue";
+      case READY -> "At the start barrier";
+      case RUNNING -> "Running";
+      case COLLECTING -> "Sending results";
+      case ENDED -> "Ended";
+    };
+  }
+
+  /** Which ranks of MPI_COMM_WORLD the part at this place has. */
+  public String ranks(List<JobView.PartView> parts, int place) {
+    int first = parts.stream().limit(place).mapToInt(JobView.PartView::ranks).sum();
+    int last = first + parts.get(place).ranks() - 1;
+    return first == last ? "rank " + first : "ranks " + first + "–" + last;
+  }
+
+  public String role(Role role) {
+    return switch (role) {
+      case ADMIN -> "Administrator";
+      case USER -> "Computing user";
+      case GUEST -> "Guest";
+    };
+  }
+
+  private static String units(long large, String largeUnit, long small, String smallUnit) {
+    return large + " " + largeUnit + (small == 0 ? "" : " " + small + " " + smallUnit);
+  }
+}
