@@ -170,7 +170,8 @@ public final class EmbeddedPostgres implements AutoCloseable {
     if (server.isEmpty()) {
       return;
     }
-    works(programs.resolve("pg_ctl").toString(), "kill", "INT", Long.toString(server.get().pid()));
+    // pg_ctl refuses root.
+    works("sh", "-c", "kill -INT " + server.get().pid());
     Instant deadline = Instant.now().plus(PATIENCE);
     while (server.get().isAlive()) {
       if (Instant.now().isAfter(deadline)) {
