@@ -67,6 +67,7 @@ final class AgentCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
+    Runtime.getRuntime().addShutdownHook(new Thread(AgentCommand::endDescendants));
     if (untilEof) {
       Background.run("input", AgentCommand::exitAtEndOfInput);
     }
@@ -115,10 +116,15 @@ final class AgentCommand implements Callable<Integer> {
     }
   }
 
+  /** A parent that holds the agent's input keeps its own log, with its own times. */
   private void say(String message) {
-    spec.commandLine()
-        .getErr()
-        .println(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " gridspan: " + message);
+    String time = untilEof ? "" : Instant.now().truncatedTo(ChronoUnit.SECONDS) + " ";
+    spec.commandLine().getErr().println(time + "gridspan: " + message);
+  }
+
+  /** The compiler of libgridspan may be at work. Supervisors are no descendants. */
+  private static void endDescendants() {
+    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
   }
 
   private static void exitAtEndOfInput() {
@@ -127,8 +133,6 @@ final class AgentCommand implements Callable<Integer> {
     } catch (IOException e) {
       // As good as its end.
     }
-    // The compiler of libgridspan may be at work. Supervisors are not among these.
-    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
     System.exit(0);
   }
 }

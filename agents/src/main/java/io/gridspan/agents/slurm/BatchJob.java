@@ -29,6 +29,7 @@ public final class BatchJob {
   private final BatchWatch watch;
   private final CompletableFuture<Boolean> mayExist = new CompletableFuture<>();
 
+  private volatile boolean cancelled;
   private volatile boolean forgotten;
 
   /** News is likeliest just after this moment, and is asked for ever less often. */
@@ -93,16 +94,16 @@ public final class BatchJob {
    * its keepers find no job file.
    */
   public boolean cancel() throws InterruptedException {
-    for (int attempt = 0; attempt < CANCEL_ATTEMPTS && mayExist.join(); attempt++) {
+    for (int attempt = 0; !cancelled && attempt < CANCEL_ATTEMPTS && mayExist.join(); attempt++) {
       try {
         cancel(slurm, name, folder);
+        cancelled = true;
         hurry();
-        return true;
       } catch (IOException e) {
         Thread.sleep(SOONEST_MS);
       }
     }
-    return false;
+    return cancelled;
   }
 
   /** Stops asking about the job. */

@@ -83,7 +83,7 @@ final class Execution {
     return new LocalLaunch(enclosure.command(mounts, script), prepared, own.gateway(), console);
   }
 
-  private void step(PartGateway own, Launch launch) {
+  private void step(PartGateway own, Launch launch) throws InterruptedException {
     try {
       if (launch.poll()) {
         part.watch().onEvent();
@@ -101,6 +101,10 @@ final class Execution {
     int timeLimit = part.task().work().timeLimitSeconds();
     int barrier = part.task().meeting().barrierSeconds();
     if (order.phase() == Orders.Phase.STOP) {
+      if (imposed == null && !own.gateway().stopping().isDone()) {
+        imposed = Endings.stopped(order.reason());
+        launch.onStopOrder();
+      }
       impose(own, Endings.stopped(order.reason()));
     } else if (own.gateway().stopping().isDone()) {
       return;
@@ -140,11 +144,11 @@ final class Execution {
   }
 
   private void impose(PartGateway own, Report.Ending ending) {
-    if (imposed == null) {
-      // A job that is failing already keeps its own cause.
-      imposed = own.gateway().stopping().isDone() ? null : ending;
-      own.gateway().abandon(new Outcome(ending.status(), ending.message()));
+    // A job that is failing already keeps its own cause.
+    if (imposed == null && !own.gateway().stopping().isDone()) {
+      imposed = ending;
     }
+    own.gateway().abandon(new Outcome(ending.status(), ending.message()));
   }
 
   private void publish(PartGateway own, Launch launch, List<LinkStats> links) {

@@ -8,6 +8,9 @@ sealed interface Launch permits LocalLaunch, SlurmLaunch {
   /** Does what is due. True if anything has happened. */
   boolean poll() throws IOException;
 
+  /** Comes before the gateway ends the ranks, so that a batch system records no failure. */
+  void onStopOrder() throws InterruptedException;
+
   /** Whether the ranks have their processors. */
   boolean isReady();
 

@@ -35,6 +35,9 @@ final class LocalLaunch implements Launch {
     return false;
   }
 
+  @Override
+  public void onStopOrder() {}
+
   /** At once, so that the launcher's start and the portal's answer take their time side by side. */
   @Override
   public boolean isReady() {

@@ -33,6 +33,9 @@ final class SlurmLaunch implements Launch {
   /** For a batch job to end by itself, and again after it has been cancelled. */
   private static final Duration LAST_WORDS = Duration.ofSeconds(15);
 
+  /** A Slurm that is slower than this does not keep the ranks running. */
+  private static final long CANCEL_LEAD_MS = 2000;
+
   private static final long STEP_MS = 50;
   private static final int MAX_LOG_BYTES = 64 * 1024;
 
@@ -93,6 +96,12 @@ final class SlurmLaunch implements Launch {
                   .formatted(part.task().site(), detail())));
     }
     return more;
+  }
+
+  @Override
+  public void onStopOrder() throws InterruptedException {
+    tails.forEach(Tail::hideComplaints);
+    Background.isDoneWithin(Background.call("scancel", job::cancel), CANCEL_LEAD_MS);
   }
 
   @Override
