@@ -55,7 +55,7 @@ public final class Running {
     return read(Path.of("/proc", String.valueOf(process.pid()), name));
   }
 
-  private Result soFar() {
+  public Result soFar() {
     return new Result(command, process.isAlive() ? -1 : process.exitValue(), read(out), read(err));
   }
 
