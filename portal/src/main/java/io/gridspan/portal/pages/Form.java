@@ -59,6 +59,12 @@ public final class Form {
     return digits.isEmpty() ? 0 : Integer.parseInt(digits);
   }
 
+  /** A number, and its unit's seconds in the field of the same name with "Unit" appended. */
+  int seconds(String field, String what) {
+    long seconds = (long) number(field, what) * number(field + "Unit", "the unit of " + what);
+    return (int) Math.min(seconds, Integer.MAX_VALUE);
+  }
+
   <E extends Enum<E>> E choice(String field, Class<E> type) {
     try {
       return Enum.valueOf(type, text(field).toUpperCase(Locale.ROOT));

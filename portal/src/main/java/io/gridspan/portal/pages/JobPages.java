@@ -1,5 +1,6 @@
 package io.gridspan.portal.pages;
 
+import io.gridspan.core.agent.PartState;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;
 import io.gridspan.portal.common.Paging;
@@ -7,6 +8,7 @@ import io.gridspan.portal.jobs.JobFiles;
 import io.gridspan.portal.jobs.Jobs;
 import io.gridspan.portal.jobs.Submissions;
 import io.gridspan.portal.people.Caller;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -63,6 +65,13 @@ class JobPages {
     model.addAttribute("inputs", files.inputs(caller, id, new Paging(inputs, FILES_PER_PAGE)));
     model.addAttribute("results", files.results(caller, id, new Paging(results, FILES_PER_PAGE)));
     model.addAttribute("key", UUID.randomUUID());
+    // A site that was offline may send its results after the job has ended.
+    if (job.ended() == null || job.parts().stream().anyMatch(p -> p.state() != PartState.ENDED)) {
+      model.addAttribute(
+          "refresh",
+          "/jobs/%d?inputs=%s&results=%s"
+              .formatted(id, Objects.toString(inputs, ""), Objects.toString(results, "")));
+    }
     return "job";
   }
 

@@ -13,6 +13,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Values as pages show them. Templates know it as "show". */
@@ -45,6 +46,14 @@ public final class Wording {
       return units(span.toHours(), "h", span.toMinutesPart(), "min");
     }
     return seconds < 60 ? seconds + " s" : units(span.toMinutes(), "min", seconds % 60, "s");
+  }
+
+  /** The seconds of the largest unit that a field can show this length of time in. */
+  public int unit(int seconds) {
+    if (seconds == 0) {
+      return 60;
+    }
+    return IntStream.of(86_400, 3600, 60).filter(unit -> seconds % unit == 0).findFirst().orElse(1);
   }
 
   public String size(long bytes) {
@@ -96,6 +105,11 @@ public final class Wording {
       case USER -> "Computing user";
       case GUEST -> "Guest";
     };
+  }
+
+  /** Whether commands that hold this address are of no use on another machine. */
+  public boolean isLoopback(String url) {
+    return url.matches("https?://(localhost|127\\.[0-9.]+|\\[::1])(:[0-9]+)?");
   }
 
   private static String units(long large, String largeUnit, long small, String smallUnit) {

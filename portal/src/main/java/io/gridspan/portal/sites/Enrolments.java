@@ -67,9 +67,10 @@ public class Enrolments {
 
   public Optional<SiteAgent> authenticate(String credential) {
     return Optional.ofNullable(
-        db.createQuery("select id from SiteRow where credentialHash = :hash", Long.class)
-            .setParameter("hash", Secrets.hash(credential))
-            .getSingleResultOrNull()).map(SiteAgent::new);
+            db.createQuery("select id from SiteRow where credentialHash = :hash", Long.class)
+                .setParameter("hash", Secrets.hash(credential))
+                .getSingleResultOrNull())
+        .map(SiteAgent::new);
   }
 
   private Optional<SiteRow> withCredential(String credential) {
