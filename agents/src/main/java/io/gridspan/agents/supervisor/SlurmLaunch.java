@@ -34,7 +34,7 @@ final class SlurmLaunch implements Launch {
   private static final Duration LAST_WORDS = Duration.ofSeconds(15);
 
   /** A Slurm that is slower than this does not keep the ranks running. */
-  private static final long CANCEL_LEAD_MS = 2000;
+  private static final long CANCEL_LEAD_MS = 5000;
 
   private static final long STEP_MS = 50;
   private static final int MAX_LOG_BYTES = 64 * 1024;

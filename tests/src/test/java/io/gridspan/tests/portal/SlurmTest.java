@@ -39,7 +39,7 @@ final class SlurmTest {
     site.start();
     site.awaitMachine("\"short\"");
     // First, since Slurm looks at time limits only every 30 s.
-    long overdue = sleeper("", Map.of("options", "--time=1"));
+    long overdue = sleeper(Map.of("options", "--time=1"));
     String overdueInSlurm = batchJobOf(api.await(overdue, JobState.RUNNING));
     slurm.run("scontrol", "update", "JobId=" + overdueInSlurm, "EndTime=now+1");
 
@@ -100,7 +100,8 @@ final class SlurmTest {
             "echo",
             "arguments",
             List.of("too early"));
-    long running = sleeper("a", Map.of());
+    // Alone, since another site that gets the order sooner would end the ranks before scancel does.
+    long running = sleeper(Map.of());
     api.await(
         waiting,
         job ->
@@ -133,10 +134,10 @@ final class SlurmTest {
   }
 
   private void aRefusalAndAStrangersCancellationAreExplained() {
-    long refused = sleeper("", Map.of("partition", "absent"));
+    long refused = sleeper(Map.of("partition", "absent"));
     assertThat(api.await(refused, JobState.FAILED).detail()).contains("Invalid partition name");
 
-    long id = sleeper("", Map.of());
+    long id = sleeper(Map.of());
     slurm.run("scancel", batchJobOf(api.await(id, JobState.RUNNING)));
     assertThat(api.await(id, JobState.FAILED).detail()).contains("CANCELLED", "not by the portal");
   }
@@ -164,8 +165,8 @@ final class SlurmTest {
             "127.0.0.1"));
   }
 
-  private long sleeper(String localSite, Map<String, Object> options) {
-    return submit(1, "", options, localSite, "program", "sleep", "arguments", List.of("600"));
+  private long sleeper(Map<String, Object> options) {
+    return submit(1, "", options, "", "program", "sleep", "arguments", List.of("600"));
   }
 
   /** The local site may be empty. */
