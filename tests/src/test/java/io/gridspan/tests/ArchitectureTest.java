@@ -59,7 +59,7 @@ final class ArchitectureTest {
 
   /** The rules above go by package, so they hold only if a module keeps to its own. */
   @ParameterizedTest
-  @ValueSource(strings = {"core", "gateway", "agents"})
+  @ValueSource(strings = {"core", "gateway", "agents", "portal"})
   void moduleKeepsToItsPackageAndDescribesEachPart(String module) throws IOException {
     Path sources = Checkout.ROOT.resolve(module + "/src/main/java");
     try (Stream<Path> files = Files.walk(sources)) {

@@ -1,0 +1,124 @@
+package io.gridspan.portal.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.gridspan.core.agent.Orders;
+import io.gridspan.core.agent.PartState;
+import io.gridspan.core.api.JobState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class ProgressTest implements Progress.Watch {
+  private final Job job = new Job();
+  private final List<Part> parts = List.of(part("a"), part("b"));
+  private Instant now = Instant.EPOCH;
+  private Instant portalStart = now;
+  private Duration silence = Duration.ZERO;
+
+  ProgressTest() {
+    job.admitted = now;
+    job.jobKey = "key";
+    job.requestJson = "{\"sites\": [{\"site\": \"a\", \"ranks\": 1}], \"barrierSeconds\": 60}";
+  }
+
+  @Test
+  void countsTheBarriersTimeAnewAfterThePortalWasAway() {
+    parts.get(0).state = PartState.READY;
+    advance(0);
+    portalStart = now.plusSeconds(3600);
+    advance(3659);
+    assertThat(job.verdict).isNull();
+    advance(2);
+    assertThat(job.detail).startsWith("site b did not reach the start barrier within 60 s");
+    assertThat(Progress.phase(job, parts.get(0))).isEqualTo(Orders.Phase.STOP);
+  }
+
+  @Test
+  void waitsForEverForARunningSiteButNotForOneThatIsToStop() {
+    parts.forEach(part -> part.state = PartState.READY);
+    advance(0);
+    silence = Duration.ofDays(9);
+    advance(0);
+    assertThat(job.state).isEqualTo(JobState.RUNNING);
+    job.condemn(Verdict.CANCELLED, 130, "cancelled");
+    advance(0);
+    assertThat(job.state).isEqualTo(JobState.CANCELLED);
+    assertThat(job.jobKey).isNull();
+    assertThat(parts).allMatch(part -> part.state == PartState.READY);
+  }
+
+  @Test
+  void blamesTheCauseAndNotItsEffect() {
+    job.condemn(Verdict.FAILED, 1, "lost the link to site b");
+    job.condemn(Verdict.TIMED_OUT, 124, "out of time");
+    job.condemn(Verdict.FAILED, 1, "killed");
+    job.condemn(Verdict.CANCELLED, 130, "cancelled");
+    assertThat(job.detail).isEqualTo("out of time");
+  }
+
+  @Property(seed = "13")
+  void startsOnlyWithAllSitesAndEndsOnceWhateverTheOrderOfEvents(@ForAll long seed) {
+    ProgressTest run = new ProgressTest();
+    Random random = new Random(seed);
+    while (run.job.ended == null) {
+      Part part = run.parts.get(random.nextInt(2));
+      boolean held = part.state == PartState.READY && run.job.started == null;
+      if (random.nextInt(15) == 0) {
+        run.job.condemn(Verdict.values()[random.nextInt(Verdict.values().length)], 1, "why");
+      } else if (part.state != PartState.ENDED && (!held || run.job.verdict != null)) {
+        part.state = PartState.values()[part.state.ordinal() + 1];
+      }
+      boolean mayStart =
+          run.job.started != null
+              || (run.job.verdict == null
+                  && run.parts.stream().allMatch(each -> each.hasReached(PartState.READY)));
+      run.advance(1);
+      assertThat(run.job.started != null).isEqualTo(mayStart);
+    }
+    assertThat(run.parts).allMatch(part -> part.state == PartState.ENDED);
+    JobState end = run.job.state;
+    assertThat(end == JobState.SUCCEEDED).isEqualTo(run.job.verdict == null);
+    run.job.condemn(Verdict.LOST, 1, "late");
+    run.advance(1);
+    assertThat(run.job.state).isEqualTo(end);
+  }
+
+  @Override
+  public Instant now() {
+    return now;
+  }
+
+  @Override
+  public Instant listeningSince() {
+    return portalStart;
+  }
+
+  @Override
+  public boolean isOnline(Part part) {
+    return silence.isZero();
+  }
+
+  @Override
+  public Duration silence(Part part) {
+    return silence;
+  }
+
+  private void advance(int seconds) {
+    now = now.plusSeconds(seconds);
+    Progress.advance(job, parts, this);
+  }
+
+  private static Part part(String site) {
+    Part part = new Part();
+    part.site = site;
+    part.siteId = 1L;
+    part.claim = "claim";
+    part.state = PartState.BUILDING;
+    return part;
+  }
+}
