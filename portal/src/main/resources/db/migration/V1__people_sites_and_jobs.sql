@@ -12,7 +12,6 @@ create table users (
   role text not null,
   password_hash text,
   disabled boolean not null,
-  session_epoch integer not null,
   quota_bytes bigint not null,
   used_bytes bigint not null default 0,
   created timestamptz not null

@@ -9,6 +9,7 @@ import io.gridspan.portal.people.Passwords;
 import io.gridspan.portal.people.People;
 import io.gridspan.portal.web.Sessions;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
@@ -25,12 +26,15 @@ import org.springframework.web.bind.annotation.RequestMapping;
 class AccountPages {
   private final People people;
   private final Passwords passwords;
+  private final Sessions sessions;
   private final ApiTokens tokens;
   private final Outbox outbox;
 
-  AccountPages(People people, Passwords passwords, ApiTokens tokens, Outbox outbox) {
+  AccountPages(
+      People people, Passwords passwords, Sessions sessions, ApiTokens tokens, Outbox outbox) {
     this.people = people;
     this.passwords = passwords;
+    this.sessions = sessions;
     this.tokens = tokens;
     this.outbox = outbox;
   }
@@ -61,11 +65,12 @@ class AccountPages {
       @AuthenticationPrincipal Caller caller,
       @RequestAttribute Form form,
       HttpServletRequest request,
+      HttpServletResponse response,
       Model model) {
     return form.attempt(
         "password",
         () -> {
-          Sessions.open(request, changePassword(caller, form));
+          sessions.open(request, response, changePassword(caller, form));
           return form.done(
               "/account", "Your password is changed, and other browsers are logged out.");
         },

@@ -5,6 +5,7 @@ import io.gridspan.portal.people.Caller;
 import io.gridspan.portal.people.Passwords;
 import io.gridspan.portal.web.Sessions;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -16,8 +17,10 @@ import org.springframework.web.bind.annotation.RequestAttribute;
 @Controller
 class LoginPages {
   private final Passwords passwords;
+  private final Sessions sessions;
 
-  LoginPages(Passwords passwords) {
+  LoginPages(Passwords passwords, Sessions sessions) {
+    this.sessions = sessions;
     this.passwords = passwords;
   }
 
@@ -27,7 +30,8 @@ class LoginPages {
   }
 
   @PostMapping("/login")
-  String logIn(@RequestAttribute Form form, HttpServletRequest request) {
+  String logIn(
+      @RequestAttribute Form form, HttpServletRequest request, HttpServletResponse response) {
     return form.attempt(
         "login",
         () -> {
@@ -36,7 +40,7 @@ class LoginPages {
                   .logIn(form.text("name"), form.text("password"), form.address())
                   .orElseThrow(
                       () -> new Refusal(HttpStatus.UNAUTHORIZED, "the name or password is wrong"));
-          return "redirect:" + Sessions.open(request, caller);
+          return "redirect:" + sessions.open(request, response, caller);
         },
         this::login);
   }
@@ -50,18 +54,23 @@ class LoginPages {
   }
 
   @PostMapping("/welcome")
-  String setPassword(@RequestAttribute Form form, HttpServletRequest request, Model model) {
+  String setPassword(
+      @RequestAttribute Form form,
+      HttpServletRequest request,
+      HttpServletResponse response,
+      Model model) {
     return form.attempt(
         "welcome",
         () ->
             "redirect:"
-                + Sessions.open(request, passwords.redeem(form.text("token"), form.newPassword())),
+                + sessions.open(
+                    request, response, passwords.redeem(form.text("token"), form.newPassword())),
         () -> welcome(form, model));
   }
 
   @PostMapping("/logout")
-  String logOut(HttpServletRequest request) {
-    Sessions.close(request);
+  String logOut(HttpServletRequest request, HttpServletResponse response) {
+    sessions.close(request, response);
     return "redirect:/login";
   }
 }

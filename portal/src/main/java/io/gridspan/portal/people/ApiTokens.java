@@ -19,7 +19,6 @@ import org.springframework.transaction.annotation.Transactional;
 @Transactional
 public class ApiTokens {
   private static final int MAX_PER_USER = 200;
-  private static final Duration USE_RESOLUTION = Duration.ofMinutes(1);
 
   private final EntityManager db;
   private final Users users;
@@ -79,17 +78,6 @@ public class ApiTokens {
   }
 
   public Optional<Caller> authenticate(String secret) {
-    return users.token(Token.Kind.API, secret).map(this::use);
-  }
-
-  private Caller use(Token token) {
-    Instant now = Instant.now();
-    if (token.lastUsed == null || token.lastUsed.isBefore(now.minus(USE_RESOLUTION))) {
-      db.createQuery("update Token set lastUsed = :now where id = :id")
-          .setParameter("now", now)
-          .setParameter("id", token.id)
-          .executeUpdate();
-    }
-    return users.get(token.userId).asCaller();
+    return users.token(Token.Kind.API, secret).map(users::use);
   }
 }

@@ -1,14 +1,9 @@
 package io.gridspan.portal.people;
 
 import io.gridspan.portal.common.Refusal;
-import java.io.Serializable;
 
-/**
- * The person behind a request, as the database has them at that moment.
- *
- * @param sessionEpoch a browser's session from an earlier epoch has been ended
- */
-public record Caller(long id, String name, Role role, int sessionEpoch) implements Serializable {
+/** The person behind a request, as the database has them at that moment. */
+public record Caller(long id, String name, Role role) {
   public boolean isAdmin() {
     return role == Role.ADMIN;
   }

@@ -64,7 +64,7 @@ public class Passwords {
 
   /** Makes a link that sets the user's password. Earlier links stop working. */
   public String link(long user) {
-    dropLinks(user);
+    users.drop(Token.Kind.LINK, user);
     String secret = Secrets.generate("gsl_");
     db.persist(new Token(user, Token.Kind.LINK, "", secret, Instant.now().plus(LINK_LIFE)));
     return settings.publicUrl() + "/welcome?token=" + secret;
@@ -107,8 +107,8 @@ public class Passwords {
         Texts.any(password, "a password", MAX_CHARS).length() >= MIN_CHARS,
         "a password needs at least " + MIN_CHARS + " characters");
     user.passwordHash = encoder.encode(normalize(password));
-    user.sessionEpoch++;
-    dropLinks(user.id);
+    users.drop(Token.Kind.LOGIN, user.id);
+    users.drop(Token.Kind.LINK, user.id);
     return user.asCaller();
   }
 
@@ -126,11 +126,5 @@ public class Passwords {
         HttpStatus.NOT_FOUND,
         "this link has been used, replaced or has expired; log in, or ask an administrator for a"
             + " new one");
-  }
-
-  private void dropLinks(long user) {
-    db.createQuery("delete Token where userId = :user and kind = LINK")
-        .setParameter("user", user)
-        .executeUpdate();
   }
 }

@@ -84,7 +84,7 @@ public class People {
       user.email = email(change.email());
     }
     if (disabled && !user.disabled) {
-      user.sessionEpoch++;
+      users.drop(Token.Kind.LOGIN, user.id);
     }
     user.role = role;
     user.disabled = disabled;

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 class Token {
   enum Kind {
     API,
+    /** In a browser's cookie. */
+    LOGIN,
     /** Sets a password, once. */
     LINK
   }

@@ -28,7 +28,7 @@ class User {
 
   @Nullable String passwordHash;
   boolean disabled;
-  int sessionEpoch;
+
   long quotaBytes;
   long usedBytes;
   Instant created;
@@ -44,7 +44,7 @@ class User {
   }
 
   Caller asCaller() {
-    return new Caller(id, name, role, sessionEpoch);
+    return new Caller(id, name, role);
   }
 
   UserView view() {

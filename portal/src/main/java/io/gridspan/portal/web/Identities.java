@@ -2,7 +2,6 @@ package io.gridspan.portal.web;
 
 import io.gridspan.portal.people.ApiTokens;
 import io.gridspan.portal.people.Caller;
-import io.gridspan.portal.people.People;
 import io.gridspan.portal.sites.Enrolments;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -26,12 +25,12 @@ final class Identities extends OncePerRequestFilter {
   static final String PERSON = "PERSON";
   static final String AGENT = "AGENT";
 
-  private final People people;
+  private final Sessions sessions;
   private final ApiTokens tokens;
   private final Enrolments enrolments;
 
-  Identities(People people, ApiTokens tokens, Enrolments enrolments) {
-    this.people = people;
+  Identities(Sessions sessions, ApiTokens tokens, Enrolments enrolments) {
+    this.sessions = sessions;
     this.tokens = tokens;
     this.enrolments = enrolments;
   }
@@ -63,7 +62,7 @@ final class Identities extends OncePerRequestFilter {
       return token.flatMap(enrolments::authenticate).map(agent -> as(agent, AGENT));
     }
     Optional<Caller> caller =
-        token.isPresent() ? tokens.authenticate(token.get()) : Sessions.caller(request, people);
+        token.isPresent() ? tokens.authenticate(token.get()) : sessions.caller(request);
     return caller.map(person -> as(person, PERSON, person.role().name()));
   }
 

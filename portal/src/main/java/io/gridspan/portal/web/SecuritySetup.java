@@ -2,7 +2,6 @@ package io.gridspan.portal.web;
 
 import io.gridspan.portal.common.Refusal;
 import io.gridspan.portal.people.ApiTokens;
-import io.gridspan.portal.people.People;
 import io.gridspan.portal.people.Role;
 import io.gridspan.portal.sites.Enrolments;
 import jakarta.servlet.DispatcherType;
@@ -30,8 +29,8 @@ class SecuritySetup {
 
   @Bean
   SecurityFilterChain security(
-      HttpSecurity http, People people, ApiTokens tokens, Enrolments enrolments) {
-    return http.addFilterBefore(new Identities(people, tokens, enrolments), CsrfFilter.class)
+      HttpSecurity http, Sessions sessions, ApiTokens tokens, Enrolments enrolments) {
+    return http.addFilterBefore(new Identities(sessions, tokens, enrolments), CsrfFilter.class)
         .authorizeHttpRequests(
             routes ->
                 routes
@@ -52,7 +51,8 @@ class SecuritySetup {
         // No browser adds a bearer token by itself, and no agent's route takes a session.
         .csrf(
             csrf ->
-                csrf.ignoringRequestMatchers("/agent/**")
+                csrf.csrfTokenRepository(sessions)
+                    .ignoringRequestMatchers("/agent/**")
                     .ignoringRequestMatchers(
                         request -> Identities.bearerToken(request).isPresent()))
         .exceptionHandling(
