@@ -147,6 +147,10 @@ addEventListener('pagehide', () => {
   enter('editing');
 });
 
+// A browser cannot point to a field that is folded away.
+const details = find('details', HTMLDetailsElement, form);
+details.addEventListener('invalid', () => (details.open = true), { capture: true });
+
 form.addEventListener('input', (event) => {
   if (event.target instanceof Element && event.target.closest('.share')) {
     followSites(form);

@@ -53,6 +53,9 @@ export class Chart {
       height: HEIGHT,
       padding: [12, 24, 0, 0],
       cursor: { y: false, drag: { x: false, y: false } },
+      legend: {
+        markers: { dash: (_, column) => (lines[column - 1]?.dashed ? 'dotted' : 'solid') },
+      },
       scales: { y: { range: (_, _least, most) => [0, Math.max(scale.least, most ?? 0) * 1.08] } },
       axes: [
         {

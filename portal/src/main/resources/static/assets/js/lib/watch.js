@@ -48,7 +48,7 @@ export function sleep(ms) {
 function explain(status) {
   if (status === 401) {
     const again = html('a', { href: location.pathname + location.search }, 'Log in again');
-    tell('You are logged out, perhaps since the portal has restarted. Your jobs go on. ', again);
+    tell('You are logged out. Your jobs go on. ', again);
   } else if (status === 403 || status === 404) {
     tell('What this page shows has been removed, or is no longer open to you.');
     return false;
