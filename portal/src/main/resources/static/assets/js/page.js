@@ -45,6 +45,7 @@ async function copy(button) {
   getSelection()?.selectAllChildren(text);
   // navigator.clipboard is absent where the portal is reached by plain http.
   if (document.execCommand('copy') && button.firstChild) {
+    getSelection()?.removeAllRanges();
     button.firstChild.textContent = 'Copied';
     await sleep(1500);
     button.firstChild.textContent = 'Copy';

@@ -127,7 +127,7 @@ class LinkCharts {
       uPlot.join(
         tables.map((all) => [
           all.map(({ at }) => at),
-          all.map(({ payload, wire }) => (payload && wire ? payload / wire : null)),
+          all.map(({ payload, wire }) => (payload && wire ? Math.max(1, payload / wire) : null)),
         ]),
       ),
     );

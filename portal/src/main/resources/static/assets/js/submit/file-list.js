@@ -18,7 +18,7 @@ export class FileList {
   }
 
   get entries() {
-    return [...this.#byPath.values()];
+    return [...this.#byPath.values()].sort((a, b) => a.path.localeCompare(b.path));
   }
 
   /**

@@ -76,7 +76,7 @@ async function isExecutable({ path, file }) {
   try {
     start = await file.slice(0, 4).text();
   } catch {
-    throw new Slip(`${path} has changed or moved since you chose it; choose it again`);
+    throw new Slip(`the file ${path} has changed or moved since you chose it; choose it again`);
   }
   return start.startsWith('#!') || (start === '\x7fELF' && !/\.(o|so)(\.[\d.]+)?$/.test(path));
 }
