@@ -191,7 +191,7 @@ public final class Api {
     return files;
   }
 
-  private String csrf(String page) {
+  String csrf(String page) {
     Matcher found = CSRF.matcher(send("GET", page, null).text());
     return found.find() ? found.group(1) : "none";
   }
