@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.MapPropertySource;
@@ -75,8 +76,7 @@ class PortalApplication {
   }
 
   /** Not as properties, in which Spring would expand a password's "${". */
-  private record Connections(Database database)
-      implements org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails {
+  private record Connections(Database database) implements JdbcConnectionDetails {
     @Override
     public String getUsername() {
       return database.user();

@@ -14,6 +14,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** Starts what a portal consists of, in order, and stops it in the opposite order. */
@@ -77,7 +78,7 @@ final class RunningPortal {
         file.close();
         throw new IOException("another portal is using " + data + "; stop it, or give --data");
       }
-      java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
     }
     return file;
   }

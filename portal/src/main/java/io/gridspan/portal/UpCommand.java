@@ -8,6 +8,7 @@ import io.gridspan.portal.operation.LocalSites;
 import io.gridspan.portal.people.Caller;
 import io.gridspan.portal.settings.Settings;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -105,7 +106,7 @@ public final class UpCommand implements Callable<Integer> {
   }
 
   private static String describe(Throwable error) {
-    return error instanceof java.nio.file.FileSystemException e
+    return error instanceof FileSystemException e
         ? e.getFile() + ": " + FileErrors.describe(e)
         : Objects.requireNonNullElse(error.getMessage(), error.toString());
   }

@@ -8,12 +8,13 @@ import jakarta.persistence.Id;
 import jakarta.persistence.IdClass;
 import jakarta.persistence.Table;
 import java.io.Serializable;
+import org.hibernate.annotations.Immutable;
 
 /** A stretch of a job's log, as one request of one site brought it. */
 @Entity
 @Table(name = "output_chunks")
 @IdClass(OutputChunk.Key.class)
-@org.hibernate.annotations.Immutable
+@Immutable
 class OutputChunk {
   record Key(long jobId, long endOffset) implements Serializable {}
 

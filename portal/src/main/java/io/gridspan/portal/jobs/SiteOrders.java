@@ -25,6 +25,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Transactional;
 
 /** What the portal tells a site: its orders, and the task of each part that it claims. */
@@ -52,9 +53,7 @@ class SiteOrders {
     maxOutputBytes = settings.size(Setting.OUTPUT);
   }
 
-  @Transactional(
-      readOnly = true,
-      isolation = org.springframework.transaction.annotation.Isolation.REPEATABLE_READ)
+  @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
   Orders current(SiteAgent agent) {
     GridSite site = site(agent);
     List<Orders.Order> orders =

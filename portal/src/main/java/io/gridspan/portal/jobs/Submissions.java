@@ -15,6 +15,7 @@ import io.gridspan.portal.store.BlobStore;
 import io.gridspan.portal.store.Intake;
 import io.gridspan.portal.store.Uploads;
 import io.gridspan.portal.store.archive.Unpacker;
+import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -91,9 +92,7 @@ public class Submissions {
             Texts.line(key, "the idempotency key", 200), Secrets.hash(StoredJson.write(request)));
     try {
       return newJobs.earlier(caller, attempt).orElseGet(() -> create.apply(attempt));
-    } catch (Refusal
-        | DataIntegrityViolationException
-        | jakarta.persistence.PersistenceException e) {
+    } catch (Refusal | DataIntegrityViolationException | PersistenceException e) {
       // Its twin may have got through in the meantime, and taken the uploads.
       return newJobs.earlier(caller, attempt).orElseThrow(() -> e);
     }

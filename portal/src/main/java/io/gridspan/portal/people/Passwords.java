@@ -20,7 +20,6 @@ import org.springframework.transaction.annotation.Transactional;
 
 /** Checks and sets passwords, and issues the one-time links that set them. */
 @Service
-@Transactional
 public class Passwords {
   public static final int MIN_CHARS = 10;
   public static final int MAX_CHARS = 1000;
@@ -47,13 +46,16 @@ public class Passwords {
     this.settings = settings;
   }
 
-  /** Empty if the name or the password is wrong; refuses with 429 after too many of those. */
-  @Transactional(propagation = org.springframework.transaction.annotation.Propagation.NEVER)
+  /**
+   * Empty if the name or the password is wrong; refuses with 429 after too many of those. It has no
+   * transaction, so that strangers' slow checks hold no connection.
+   */
   public Optional<Caller> logIn(String name, String password, String address) {
     return verify(users.find(name.strip()).orElse(null), name, password, address);
   }
 
   /** Ends the user's sessions, and returns the caller for a new one. */
+  @Transactional
   public Caller change(Caller caller, String current, String replacement, String address) {
     User user = users.get(caller.id());
     if (user.passwordHash != null && verify(user, user.name, current, address).isEmpty()) {
@@ -63,6 +65,7 @@ public class Passwords {
   }
 
   /** Makes a link that sets the user's password. Earlier links stop working. */
+  @Transactional
   public String link(long user) {
     users.drop(Token.Kind.LINK, user);
     String secret = Secrets.generate("gsl_");
@@ -75,6 +78,7 @@ public class Passwords {
     return users.get(findLink(secret).userId).name;
   }
 
+  @Transactional
   public Caller redeem(String secret, String password) {
     Token link = findLink(secret);
     if (db.createQuery("delete Token where id = :id").setParameter("id", link.id).executeUpdate()

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -61,7 +62,7 @@ final class SettingsFile {
   private static String decode(byte[] bytes) {
     boolean wide = bytes.length > 1 && (bytes[0] & 0xfe) == 0xfe && (bytes[1] & 0xfe) == 0xfe;
     try {
-      return (wide ? java.nio.charset.StandardCharsets.UTF_16 : UTF_8)
+      return (wide ? StandardCharsets.UTF_16 : UTF_8)
           .newDecoder()
           .decode(ByteBuffer.wrap(bytes))
           .toString();

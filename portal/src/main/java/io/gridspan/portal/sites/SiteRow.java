@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import org.hibernate.annotations.BatchSize;
 import org.hibernate.annotations.DynamicUpdate;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,7 @@ class SiteRow {
   @Nullable Instant lastSeen;
 
   @ElementCollection(fetch = FetchType.EAGER)
-  @org.hibernate.annotations.BatchSize(size = 100)
+  @BatchSize(size = 100)
   @CollectionTable(name = "site_grants", joinColumns = @JoinColumn(name = "site_id"))
   @Column(name = "user_id")
   Set<Long> grantees = new HashSet<>();

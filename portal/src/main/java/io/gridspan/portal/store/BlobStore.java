@@ -29,6 +29,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -52,6 +53,9 @@ public class BlobStore {
   private final Path incoming;
   private final JdbcClient sql;
   private final Map<String, Integer> pins = new HashMap<>();
+
+  /** Files whose use is being looked up. A pin withdraws the entry, as the answer may be stale. */
+  private final Map<String, Object> suspects = new HashMap<>();
 
   BlobStore(Settings settings, JdbcClient sql) throws IOException {
     this.sql = sql;
@@ -88,17 +92,25 @@ public class BlobStore {
     }
   }
 
-  private synchronized void removeIfUnused(String sha256) {
-    if (pins.containsKey(sha256) || !sha256.matches("[0-9a-f]{64}")) {
-      return;
-    }
-    String query = "select exists (select from blob_uses where sha256 = ?)";
-    try {
-      if (!sql.sql(query).param(sha256).query(Boolean.class).single()) {
-        Files.deleteIfExists(path(sha256));
+  /** No lock is held over the query, since others hold a connection while they wait for it. */
+  private void removeIfUnused(String sha256) {
+    Object suspicion = new Object();
+    synchronized (this) {
+      if (pins.containsKey(sha256) || !sha256.matches("[0-9a-f]{64}")) {
+        return;
       }
-    } catch (IOException e) {
-      LOG.warn("cannot remove {}: {}", path(sha256), FileErrors.describe(e));
+      suspects.put(sha256, suspicion);
+    }
+    try {
+      String query = "select exists (select from blob_uses where sha256 = ?)";
+      boolean used = sql.sql(query).param(sha256).query(Boolean.class).single();
+      synchronized (this) {
+        if (suspects.remove(sha256, suspicion) && !used) {
+          Files.deleteIfExists(path(sha256));
+        }
+      }
+    } catch (IOException | DataAccessException e) {
+      LOG.warn("{} is left for the daily sweep: {}", path(sha256), e.toString());
     }
   }
 
@@ -169,6 +181,7 @@ public class BlobStore {
     public void pin(String sha256) {
       synchronized (BlobStore.this) {
         pins.merge(sha256, 1, Integer::sum);
+        suspects.remove(sha256);
         pinned.add(sha256);
       }
     }

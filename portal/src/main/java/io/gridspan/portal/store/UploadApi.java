@@ -6,6 +6,7 @@ import io.gridspan.portal.common.Paging;
 import io.gridspan.portal.common.Refusal;
 import io.gridspan.portal.people.Caller;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
@@ -38,9 +39,7 @@ class UploadApi {
       summary = "Store the request's body as a file for one job",
       requestBody =
           @io.swagger.v3.oas.annotations.parameters.RequestBody(
-              content =
-                  @io.swagger.v3.oas.annotations.media.Content(
-                      mediaType = MediaType.APPLICATION_OCTET_STREAM_VALUE)))
+              content = @Content(mediaType = MediaType.APPLICATION_OCTET_STREAM_VALUE)))
   UploadView upload(@AuthenticationPrincipal Caller caller, HttpServletRequest request)
       throws IOException {
     if (String.valueOf(request.getContentType()).startsWith(MediaType.MULTIPART_FORM_DATA_VALUE)) {

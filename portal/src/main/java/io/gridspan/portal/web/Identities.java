@@ -9,7 +9,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Optional;
-import org.springframework.http.HttpHeaders;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.authority.AuthorityUtils;
@@ -35,12 +34,6 @@ final class Identities extends OncePerRequestFilter {
     this.enrolments = enrolments;
   }
 
-  static Optional<String> bearerToken(HttpServletRequest request) {
-    return Optional.ofNullable(request.getHeader(HttpHeaders.AUTHORIZATION))
-        .filter(header -> header.regionMatches(true, 0, "Bearer ", 0, 7))
-        .map(header -> header.substring(7).strip());
-  }
-
   @Override
   protected void doFilterInternal(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
@@ -57,7 +50,7 @@ final class Identities extends OncePerRequestFilter {
   }
 
   private Optional<Authentication> identify(HttpServletRequest request) {
-    Optional<String> token = bearerToken(request);
+    Optional<String> token = Sessions.bearerToken(request);
     if (request.getRequestURI().startsWith("/agent/")) {
       return token.flatMap(enrolments::authenticate).map(agent -> as(agent, AGENT));
     }

@@ -6,6 +6,8 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import org.apache.catalina.connector.ClientAbortException;
+import org.apache.coyote.BadRequestException;
+import org.hibernate.exception.JDBCConnectionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.BeanInstantiationException;
@@ -66,7 +68,7 @@ public final class Problems {
 
   private static Refusal failure(Throwable error) {
     if (error instanceof ClientAbortException
-        || error instanceof org.apache.coyote.BadRequestException
+        || error instanceof BadRequestException
         || DisconnectedClientHelper.isClientDisconnectedException(error)) {
       return Refusal.invalid("the request was cut short");
     }
@@ -79,7 +81,7 @@ public final class Problems {
     }
     if (error instanceof CannotCreateTransactionException
         || error instanceof DataAccessResourceFailureException
-        || error instanceof org.hibernate.exception.JDBCConnectionException
+        || error instanceof JDBCConnectionException
         || sqlState.matches("(08|40|53|57)...")) {
       LOG.error(
           "the database fails: {}", NestedExceptionUtils.getMostSpecificCause(error).toString());

@@ -34,7 +34,8 @@ class SecuritySetup {
         .authorizeHttpRequests(
             routes ->
                 routes
-                    .dispatcherTypeMatchers(DispatcherType.ASYNC, DispatcherType.ERROR)
+                    .dispatcherTypeMatchers(
+                        DispatcherType.ASYNC, DispatcherType.ERROR, DispatcherType.INCLUDE)
                     .permitAll()
                     .requestMatchers("/login", "/welcome", "/assets/**", "/webjars/**", "/kit/*")
                     .permitAll()
@@ -53,8 +54,7 @@ class SecuritySetup {
             csrf ->
                 csrf.csrfTokenRepository(sessions)
                     .ignoringRequestMatchers("/agent/**")
-                    .ignoringRequestMatchers(
-                        request -> Identities.bearerToken(request).isPresent()))
+                    .ignoringRequestMatchers(request -> Sessions.bearerToken(request).isPresent()))
         .exceptionHandling(
             errors ->
                 errors
@@ -73,7 +73,7 @@ class SecuritySetup {
 
   private static void askWho(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    boolean hasToken = Identities.bearerToken(request).isPresent();
+    boolean hasToken = Sessions.bearerToken(request).isPresent();
     if (hasToken || ProblemWriter.isProgram(request)) {
       String why =
           hasToken

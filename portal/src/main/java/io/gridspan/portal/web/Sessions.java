@@ -64,10 +64,16 @@ public class Sessions implements CsrfTokenRepository {
   @Override
   public void saveToken(
       @Nullable CsrfToken token, HttpServletRequest request, HttpServletResponse response) {
-    // A program without a token would leave a session behind with each request.
-    if (!ProblemWriter.isProgram(request)) {
+    // A program would leave a session behind with each request.
+    if (!ProblemWriter.isProgram(request) && bearerToken(request).isEmpty()) {
       beforeLogin.saveToken(token, request, response);
     }
+  }
+
+  static Optional<String> bearerToken(HttpServletRequest request) {
+    return Optional.ofNullable(request.getHeader(HttpHeaders.AUTHORIZATION))
+        .filter(header -> header.regionMatches(true, 0, "Bearer ", 0, 7))
+        .map(header -> header.substring(7).strip());
   }
 
   /** Remembers the page that a browser asks for, if it is one of this portal's. */
