@@ -73,6 +73,11 @@ final class JobFolder {
       return new Recipe(Task.Build.SOURCES, "");
     }
     List<Task.Input> programs = files.values().stream().filter(Task.Input::executable).toList();
+    if (programs.isEmpty()) {
+      // Neither a browser nor Windows marks a script as executable.
+      programs =
+          files.values().stream().filter(file -> file.path().matches("(?i).*\\.(ba)?sh")).toList();
+    }
     Texts.require(
         programs.size() == 1,
         "there is nothing to run: send C, C++ or Fortran sources or a Makefile, or name the"

@@ -179,6 +179,13 @@ final class SiteJobsTest {
   }
 
   @Test
+  void aLoneScriptIsTheProgramThoughItIsNotExecutable() {
+    long id = api.submit("a:2", "files", files("RUN.SH", fromWindows("echo ran\n")));
+
+    assertThat(logOfSuccess(id)).isEqualTo("ran\nran\n");
+  }
+
+  @Test
   void hugeOutputThatIsNoTextArrivesByteForByte() {
     byte[] noise = new byte[1 << 20];
     new Random(9).nextBytes(noise);
