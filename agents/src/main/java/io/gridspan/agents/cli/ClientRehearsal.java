@@ -64,7 +64,7 @@ final class ClientRehearsal {
             .getCommand();
     try (ServerSocket portal =
         new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
-      inBackground(() -> answer(portal, JOB, OUTPUT));
+      inBackground(() -> answer(portal, JOB, OUTPUT, JOB));
       Terminal nowhere =
           new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
       JobApi api =

@@ -80,8 +80,7 @@ final class SubmitCommand extends ClientCommand {
           System.exit(status);
         });
     terminal.say("submitted job " + id);
-    new JobLog(api, id, terminal).follow();
-    JobView job = api.job(id);
+    JobView job = new JobLog(api, id, terminal).follow();
     if (job.state() != JobState.SUCCEEDED) {
       terminal.say(
           "job " + id + " " + job.state() + (job.detail().isEmpty() ? "" : ": " + job.detail()));

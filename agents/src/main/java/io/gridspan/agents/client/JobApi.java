@@ -62,6 +62,12 @@ public final class JobApi {
         Retries.RESTART, () -> portal.call("GET", JOBS + "/" + id, null, JobView.class));
   }
 
+  /** For one who follows the job, and so waits for as long as the portal is away. */
+  JobView followedJob(long id) throws IOException {
+    return retries.until(
+        Retries.FOREVER, () -> portal.call("GET", JOBS + "/" + id, null, JobView.class));
+  }
+
   public void cancel(long id) throws IOException {
     Body empty = Body.json(Map.of());
     retries.until(

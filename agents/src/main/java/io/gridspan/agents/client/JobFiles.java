@@ -125,7 +125,11 @@ public final class JobFiles {
 
   private String add(Path name, String place, boolean packed) {
     Path source = directory.resolve(name);
-    Texts.require(Files.exists(source), "cannot read " + name + ": no such file or directory");
+    Texts.require(
+        Files.exists(source),
+        "cannot read "
+            + name
+            + ": no such file or directory; a program that is installed at the sites takes --program, and its arguments come after --");
     Texts.require(
         Files.isRegularFile(source), name + " is not an ordinary file; save its data to one first");
     Texts.require(Files.isReadable(source), "cannot read " + name + ": permission denied");

@@ -45,14 +45,14 @@ public final class JobLog {
     lines.releaseAll();
   }
 
-  /** Returns when the job has ended and all is printed. */
-  public void follow() throws IOException {
+  /** Returns the job when it has ended and all is printed. */
+  public JobView follow() throws IOException {
     int waitSeconds = FIRST_WAIT_SECONDS;
     while (true) {
       OutputPage page = printPage(lines.isHolding() ? 1 : waitSeconds);
       if (page.ended()) {
         lines.releaseAll();
-        return;
+        return api.followedJob(job);
       }
       lines.releaseOld();
       if (page.pieces().isEmpty()) {
@@ -77,7 +77,7 @@ public final class JobLog {
     if (started) {
       return;
     }
-    JobView view = api.job(job);
+    JobView view = api.followedJob(job);
     started = view.state() != JobState.QUEUED && view.state() != JobState.BUILDING;
     if (!started && !view.detail().isEmpty() && !view.detail().equals(lastReason)) {
       lastReason = view.detail();

@@ -67,18 +67,30 @@ final class Retries {
 
   /** For a request that changes something: once it may have arrived, its answer is worth a wait. */
   <T> T untilAnswered(Request<T> request) throws IOException {
-    return until(
-        RESTART,
+    AtomicBoolean mayHaveArrived = new AtomicBoolean();
+    Request<T> watched =
         () -> {
           try {
             return request.send();
           } catch (IOException e) {
             if (!neverArrived(e)) {
               known = true;
+              mayHaveArrived.set(true);
             }
             throw e;
           }
-        });
+        };
+    try {
+      return until(RESTART, watched);
+    } catch (IOException e) {
+      if (e instanceof Refusal || !mayHaveArrived.get()) {
+        throw e;
+      }
+      throw new IOException(
+          e.getMessage()
+              + "; the request may have arrived, so look at your jobs before you repeat it",
+          e);
+    }
   }
 
   private static boolean neverArrived(IOException failure) {

@@ -146,12 +146,13 @@ class UnreliablePortalTest {
     answers.add(json(200, new OutputPage(first, 14, false)));
     answers.add(text(200, "{\"pieces\": [", 500));
     answers.add(json(200, new OutputPage(last, 19, true)));
+    answers.add(json(200, ENDED_JOB));
     var out = new ByteArrayOutputStream();
     var err = new ByteArrayOutputStream();
     new JobLog(api, 7, new Terminal(out, err)).follow();
     assertThat(out.toString(UTF_8)).isEqualTo("one\ntwo");
     assertThat(err.toString(UTF_8)).isEqualTo("gridspan: from the build at site b:\nwarning\noops");
-    assertThat(requests)
+    assertThat(requests.subList(0, 3))
         .map(sent -> sent.getRequestURI().getQuery().replaceFirst("&.*", ""))
         .containsExactly("offset=0", "offset=14", "offset=14");
   }
