@@ -132,8 +132,8 @@ function node(site, at) {
       href: `/sites/${site.name}`,
       class: site.online ? 'online' : 'offline',
       transform: `translate(${at.x} ${at.y})`,
-      'aria-label': `Site ${site.name}, ${caption}`,
     },
+    svg('title', {}, `Site ${site.name}, ${caption}`),
     svg('circle', { class: 'disc', r: RADIUS }),
     svg('circle', {
       class: 'load',
