@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
 import io.gridspan.core.api.FileView;
 import io.gridspan.core.api.JobState;
+import io.gridspan.core.api.JobView;
 import io.gridspan.core.job.JobPath;
 import java.io.EOFException;
 import java.io.IOException;
@@ -34,7 +35,8 @@ public final class Download {
 
   /** Goes on after a file that it cannot save, and returns whether there was none. */
   public boolean run(Consumer<Path> onSaved, Consumer<String> log) throws IOException {
-    JobState state = api.job(job).state();
+    JobView view = api.job(job);
+    JobState state = view.state();
     if (!state.isFinal()) {
       throw new IOException(
           "job %d is %s, and has its results only when it has ended; 'gridspan logs %d --follow' waits"
@@ -46,10 +48,10 @@ public final class Download {
     } catch (IOException e) {
       throw new LocalFailure("make the folder", folder, e);
     }
-    if (files.isEmpty()) {
+    boolean complete = JobSummary.isWhole(view, log);
+    if (complete && files.isEmpty()) {
       log.accept("job " + job + " left no files; 'gridspan logs " + job + "' prints its output");
     }
-    boolean complete = true;
     for (FileView file : files) {
       try {
         onSaved.accept(save(file));

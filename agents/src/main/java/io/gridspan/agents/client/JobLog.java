@@ -52,7 +52,9 @@ public final class JobLog {
       OutputPage page = printPage(lines.isHolding() ? 1 : waitSeconds);
       if (page.ended()) {
         lines.releaseAll();
-        return api.followedJob(job);
+        JobView view = api.followedJob(job);
+        JobSummary.isWhole(view, terminal::say);
+        return view;
       }
       lines.releaseOld();
       if (page.pieces().isEmpty()) {

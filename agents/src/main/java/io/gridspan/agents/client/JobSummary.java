@@ -1,5 +1,6 @@
 package io.gridspan.agents.client;
 
+import io.gridspan.core.agent.PartState;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;
 import java.time.Instant;
@@ -8,6 +9,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A job as a terminal shows it. */
@@ -58,5 +60,18 @@ public final class JobSummary {
     if (value != null && !value.toString().isEmpty()) {
       lines.add("%-12s %s".formatted(label + ":", value));
     }
+  }
+
+  /** A job that is stopped does not wait for ever for a silent site. Tells of each such site. */
+  static boolean isWhole(JobView job, Consumer<String> log) {
+    List<JobView.PartView> silent =
+        job.parts().stream().filter(part -> part.state() != PartState.ENDED).toList();
+    silent.forEach(
+        part ->
+            log.accept(
+                "site "
+                    + part.site()
+                    + " was offline when the job ended; more output and files may follow when it is back"));
+    return silent.isEmpty();
   }
 }

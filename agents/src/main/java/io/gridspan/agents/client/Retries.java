@@ -48,7 +48,7 @@ final class Retries {
         absenceReported.set(false);
         return answer;
       } catch (IOException e) {
-        if (!Refusal.mayPass(e)) {
+        if (!(known ? Refusal.mayPassAtKnownAddress(e) : Refusal.mayPass(e))) {
           throw e;
         }
         String problem = "no answer from the portal at " + portal + ": " + describe(e);
@@ -73,7 +73,7 @@ final class Retries {
           try {
             return request.send();
           } catch (IOException e) {
-            if (!neverArrived(e)) {
+            if (!neverArrived(e) && Refusal.mayPass(e)) {
               known = true;
               mayHaveArrived.set(true);
             }

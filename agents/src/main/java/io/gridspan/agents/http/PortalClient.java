@@ -103,25 +103,27 @@ public final class PortalClient {
     }
     int status = connection.getResponseCode();
     if (status / 100 != 2) {
-      throw new Refusal(status, detail(connection, status));
+      throw refusal(connection, status);
     }
     return connection.getInputStream();
   }
 
   private record Problem(@Nullable String detail) {}
 
-  private String detail(HttpURLConnection connection, int status) {
+  private Refusal refusal(HttpURLConnection connection, int status) {
     try (InputStream in = connection.getErrorStream()) {
       String detail = in == null ? null : Json.read(in.readNBytes(65_536), Problem.class).detail();
       if (detail != null) {
-        return detail;
+        return new Refusal(status, detail, true);
       }
     } catch (IOException notTheirs) {
       // A proxy, or some other server, has answered.
     }
-    return status == 401
-        ? "the portal at " + base + " does not accept this token"
-        : base + " answered with HTTP status " + status + "; is that the portal's address?";
+    String guess =
+        status == 401
+            ? "the portal at " + base + " does not accept this token"
+            : base + " answered with HTTP status " + status + "; is that the portal's address?";
+    return new Refusal(status, guess, false);
   }
 
   private static URI parse(String url) {

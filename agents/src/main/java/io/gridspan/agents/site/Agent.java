@@ -25,7 +25,7 @@ public final class Agent {
   }
 
   /**
-   * Never returns. Jobs go on if it throws.
+   * Never returns. Jobs go on if it throws, unless the portal has disowned the agent.
    *
    * @throws IOException if the agent cannot go on, with a message for its owner
    * @throws IllegalArgumentException if it needs an address or a token that it was not given
@@ -102,7 +102,11 @@ public final class Agent {
         return answer;
       } catch (IOException e) {
         if (e instanceof Refusal refusal
-            && (refusal.status() == 401 || (!identity.hasSignedIn() && !Refusal.mayPass(e)))) {
+            && (identity.hasSignedIn()
+                ? refusal.status() == 401 && refusal.isFromPortal()
+                : !Refusal.mayPass(e))) {
+          // Nobody could cancel them or get their output any more.
+          couriers.values().forEach(Courier::dismiss);
           throw new IOException("the portal refuses this agent: " + e.getMessage(), e);
         }
         if (backoff.isFirst()) {

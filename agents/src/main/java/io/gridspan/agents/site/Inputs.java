@@ -76,7 +76,7 @@ final class Inputs {
     } catch (IllegalArgumentException e) {
       throw new Unobtainable(input, String.valueOf(e.getMessage()));
     } catch (Refusal refusal) {
-      if (Refusal.mayPass(refusal) || refusal.status() == 401) {
+      if (Refusal.mayPassAtKnownAddress(refusal) || refusal.status() == 401) {
         throw refusal;
       }
       throw new Unobtainable(input, String.valueOf(refusal.getMessage()));

@@ -49,6 +49,10 @@ final class Intake {
           Endings.lost(
               "the site has lost the part's files; it may have run, so it is not started again"));
     }
+    if (isStopped() && !order.get().claim().isEmpty() && folder.assignment().read().isEmpty()) {
+      // The portal gives no task for a job that has ended meanwhile.
+      return Optional.of(Endings.stopped(order.get().reason()));
+    }
     if (folder.assignment().read().isEmpty()) {
       Optional<Report.Ending> failure = claim.isEmpty() ? claimAndFetch() : fetch(claim);
       if (failure.isPresent()) {

@@ -1,6 +1,5 @@
 package io.gridspan.agents.site;
 
-import io.gridspan.agents.http.Refusal;
 import io.gridspan.agents.spool.PartFolder;
 import io.gridspan.core.agent.Stored;
 import io.gridspan.core.job.OutputKind;
@@ -43,16 +42,10 @@ final class Outputs {
       in.seek(offset);
       in.readFully(piece);
     }
-    try {
-      long has = api.output(folder.id(), kind, offset, piece);
-      // A portal that takes nothing of a piece at the right place wants no more.
-      stored.put(kind, has == offset ? Long.MAX_VALUE : has);
-    } catch (Refusal refusal) {
-      if (Refusal.mayPass(refusal) || refusal.status() == 401) {
-        throw refusal;
-      }
-      stored.put(kind, Long.MAX_VALUE);
-    }
+    long has = api.output(folder.id(), kind, offset, piece);
+    // A portal that takes nothing of a piece at the right place wants no more.
+    stored.put(kind, has == offset ? Long.MAX_VALUE : has);
+
     return piece.length;
   }
 }

@@ -73,7 +73,7 @@ final class Results {
       } catch (IOException e) {
         boolean mayPass =
             e instanceof Refusal refusal
-                ? Refusal.mayPass(e) || refusal.status() == 401
+                ? Refusal.mayPassAtKnownAddress(e) || refusal.status() == 401
                 : !(e instanceof FileSystemException) && ++brokenUploads < MAX_BROKEN_UPLOADS;
         if (mayPass) {
           throw e;

@@ -48,7 +48,7 @@ public final class BatchRequest {
     add(words, "--reservation=", options.reservation());
     add(words, "--begin=", options.begin());
     List<String> further = Words.split(options.options());
-    if (further.stream().noneMatch(word -> word.startsWith("--time") || word.startsWith("-t"))) {
+    if (further.stream().noneMatch(word -> word.matches("--time(=.*)?|-t.*"))) {
       words.addAll(timeOptions());
     }
     for (String word : further) {

@@ -113,7 +113,7 @@ final class Execution {
     } else if (state == PartState.READY && order.phase() == Orders.Phase.START) {
       own.start(order.addresses());
       enter(PartState.RUNNING);
-    } else if (state == PartState.READY && hasLasted(barrier)) {
+    } else if (state == PartState.READY && holdsNodesForOthers() && hasLasted(barrier)) {
       impose(
           own,
           Endings.timedOut(
@@ -126,6 +126,13 @@ final class Execution {
       impose(own, outOfTime());
     }
     publish(own, launch, own.gateway().links());
+  }
+
+  /**
+   * The portal keeps the barrier's time, but Slurm's nodes must not idle for as long as it is away.
+   */
+  private boolean holdsNodesForOthers() {
+    return part.usesSlurm() && part.task().sites().size() > 1;
   }
 
   private Report.Ending outOfTime() {

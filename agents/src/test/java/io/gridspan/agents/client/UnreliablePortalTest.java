@@ -39,7 +39,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The client against a server that gives a script of answers which a sound portal never would. */
 @Timeout(60)
 class UnreliablePortalTest {
-  private static final Map<String, Object> ENDED_JOB = Map.of("id", 7, "state", "SUCCEEDED");
+  private static final Map<String, Object> ENDED_JOB =
+      Map.of("id", 7, "state", "SUCCEEDED", "parts", List.of());
   private static final HttpHandler HANG_UP = HttpExchange::close;
 
   private final Queue<HttpHandler> answers = new ConcurrentLinkedQueue<>();

@@ -63,6 +63,7 @@ class BatchRequestTest {
     assertThat(arguments(options("long", ""), 2, 120)).contains("--time=62 --time-min=2 ");
     assertThat(arguments(options("", ""), 2, 120)).contains("--time=10 --time-min=2 ");
     assertThat(arguments(options("", ""), 2, 1200)).contains("--time=20 --time-min=20 ");
+    assertThat(arguments(options("", "--time-min=5"), 1, 1200)).contains("--time=20 ");
     assertThat(arguments(options("", "-t 5"), 2, 1200)).doesNotContain("--time");
     assertThat(arguments(options("", ""), 2, 0)).doesNotContain("--time");
   }

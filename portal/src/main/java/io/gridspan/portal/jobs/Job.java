@@ -71,7 +71,7 @@ class Job {
     if (ended != null) {
       return;
     }
-    if (verdict == null || cause.explains(verdict)) {
+    if (verdict == null || cause.compareTo(verdict) > 0) {
       verdict = cause;
       exitStatus = status;
       detail = message;

@@ -106,10 +106,7 @@ public class Jobs {
           "job " + id + " has already " + job.state.name().toLowerCase(Locale.ROOT));
     }
     job.condemn(Verdict.CANCELLED, CANCELLED_STATUS, "cancelled by " + caller.name());
-    if (job.verdict == Verdict.BUILD_FAILED) {
-      // It stays a failure, but nobody waits for the other compilers any more.
-      job.verdict = Verdict.FAILED;
-    }
+
     lifecycle.advance(job);
     return view(job);
   }

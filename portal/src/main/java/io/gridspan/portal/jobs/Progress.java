@@ -14,6 +14,9 @@ final class Progress {
   /** A doomed job waits this long for a silent site to confirm its end. */
   static final Duration GRACE = Duration.ofSeconds(30);
 
+  /** And this long if it failed while running, since the site may hold the output that says why. */
+  static final Duration GRACE_FOR_OUTPUT = Duration.ofMinutes(15);
+
   private Progress() {}
 
   /** What the portal knows beside the job. */
@@ -39,17 +42,18 @@ final class Progress {
     if (job.verdict == null && job.admitted != null && job.started == null) {
       holdAtBarrier(job, parts, watch);
     }
-    if (job.verdict != null) {
-      parts.stream()
-          .filter(part -> part.claim == null && !mayFinishBuild(job, part))
-          .forEach(part -> part.state = PartState.ENDED);
-    }
+    endUnclaimed(job, parts);
     if (job.ended == null && parts.stream().allMatch(part -> isOver(job, part, watch))) {
       end(job, watch.now());
-    }
-    if (job.ended != null) {
+      endUnclaimed(job, parts);
       job.jobKey = null;
     }
+  }
+
+  private static void endUnclaimed(Job job, List<Part> parts) {
+    parts.stream()
+        .filter(part -> job.verdict != null && part.claim == null && !mayFinishBuild(job, part))
+        .forEach(part -> part.state = PartState.ENDED);
   }
 
   static Orders.Phase phase(Job job, Part part) {
@@ -103,8 +107,10 @@ final class Progress {
   }
 
   private static boolean isOver(Job job, Part part, Watch watch) {
+    Duration grace =
+        job.started == null || job.verdict == Verdict.CANCELLED ? GRACE : GRACE_FOR_OUTPUT;
     return part.state == PartState.ENDED
-        || (job.verdict != null && watch.silence(part).compareTo(GRACE) > 0);
+        || (job.verdict != null && watch.silence(part).compareTo(grace) > 0);
   }
 
   private static void end(Job job, Instant now) {

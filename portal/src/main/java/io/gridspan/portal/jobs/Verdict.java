@@ -8,10 +8,5 @@ enum Verdict {
   LOST,
   TIMED_OUT,
   BUILD_FAILED,
-  CANCELLED;
-
-  /** A cancellation explains nothing that went wrong before it. */
-  boolean explains(Verdict earlier) {
-    return this != CANCELLED && compareTo(earlier) > 0;
-  }
+  CANCELLED
 }

@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.event.EventListener;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
@@ -25,7 +27,7 @@ public class Presence {
   private static final int KEPT_HOURS = 48;
 
   private final EntityManager db;
-  private final Instant start = Instant.now();
+  private volatile Instant start = Instant.now();
   private final Map<Long, Load> latest = new ConcurrentHashMap<>();
 
   Presence(EntityManager db) {
@@ -51,6 +53,11 @@ public class Presence {
       db.persist(new LoadSample(row.id, now));
     }
     Commits.afterwards(() -> latest.put(row.id, now));
+  }
+
+  @EventListener(ApplicationReadyEvent.class)
+  void onListening() {
+    start = Instant.now();
   }
 
   public boolean isOnline(@Nullable Long site) {

@@ -5,7 +5,6 @@ import io.gridspan.portal.common.Sizes;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.stream.Collectors;
-import org.apache.catalina.connector.ClientAbortException;
 import org.apache.coyote.BadRequestException;
 import org.hibernate.exception.JDBCConnectionException;
 import org.slf4j.Logger;
@@ -67,11 +66,7 @@ public final class Problems {
   }
 
   private static Refusal failure(Throwable error) {
-    if (error instanceof ClientAbortException
-        || error instanceof BadRequestException
-        || DisconnectedClientHelper.isClientDisconnectedException(error)) {
-      return Refusal.invalid("the request was cut short");
-    }
+
     String sqlState =
         NestedExceptionUtils.getMostSpecificCause(error) instanceof SQLException e
             ? String.valueOf(e.getSQLState())
@@ -87,6 +82,11 @@ public final class Problems {
           "the database fails: {}", NestedExceptionUtils.getMostSpecificCause(error).toString());
       return new Refusal(
           HttpStatus.SERVICE_UNAVAILABLE, "the portal's database is not available; try again soon");
+    }
+    // After the database, whose broken connections look the same.
+    if (error instanceof BadRequestException
+        || DisconnectedClientHelper.isClientDisconnectedException(error)) {
+      return Refusal.invalid("the request was cut short");
     }
     LOG.error("a request failed", error);
     return new Refusal(

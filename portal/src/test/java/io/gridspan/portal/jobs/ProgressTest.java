@@ -53,11 +53,36 @@ class ProgressTest implements Progress.Watch {
   }
 
   @Test
+  void waitsLongerForTheOutputOfAJobThatFailed() {
+    parts.forEach(part -> part.state = PartState.READY);
+    advance(0);
+    job.condemn(Verdict.FAILED, 1, "crashed");
+    silence = Duration.ofMinutes(14);
+    advance(0);
+    assertThat(job.state).isEqualTo(JobState.RUNNING);
+    silence = Duration.ofMinutes(16);
+    advance(0);
+    assertThat(job.state).isEqualTo(JobState.FAILED);
+  }
+
+  @Test
+  void leavesNoPartThatItsSiteCouldNeitherClaimNorEnd() {
+    parts.get(0).state = PartState.ENDED;
+    parts.get(1).claim = null;
+    job.condemn(Verdict.BUILD_FAILED, 1, "the build failed");
+    advance(0);
+    assertThat(Progress.phase(job, parts.get(1))).isEqualTo(Orders.Phase.PREPARE);
+    silence = Duration.ofMinutes(1);
+    advance(0);
+    assertThat(job.state).isEqualTo(JobState.FAILED);
+    assertThat(parts.get(1).state).isEqualTo(PartState.ENDED);
+  }
+
+  @Test
   void blamesTheCauseAndNotItsEffect() {
     job.condemn(Verdict.FAILED, 1, "lost the link to site b");
     job.condemn(Verdict.TIMED_OUT, 124, "out of time");
     job.condemn(Verdict.FAILED, 1, "killed");
-    job.condemn(Verdict.CANCELLED, 130, "cancelled");
     assertThat(job.detail).isEqualTo("out of time");
   }
 

@@ -40,6 +40,21 @@ final class AgentTest {
   }
 
   @Test
+  void stopsItsJobsWhenItsSiteIsRemoved() {
+    Running agent = new ExtraSite(here, api, "doomed").start();
+    long id =
+        api.submit(
+            "doomed:1", "program", "sh", "arguments", List.of("-c", "echo up; exec sleep 600"));
+    api.await(id, job -> job.outputBytes() > 0);
+
+    api.call("DELETE", "/sites/doomed", null).expect(204);
+
+    assertThat(agent.finish().exitedWith(1).err()).contains("refuses this agent");
+    api.await(id, JobState.FAILED);
+    here.assertNothingRuns();
+  }
+
+  @Test
   void followsTheSitesSettings() {
     ExtraSite site = new ExtraSite(here, api, "tuned");
     site.start();

@@ -74,8 +74,9 @@ public final class Unpacker {
       throw Refusal.invalid(
           "the archive "
               + name
-              + " is damaged, cut short or no archive"
-              + (e.getMessage() == null ? "" : ": " + e.getMessage()));
+              + " cannot be read"
+              + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")")
+              + "; it is damaged or cut short, or holds a sparse file of over 2 GiB");
     }
   }
 

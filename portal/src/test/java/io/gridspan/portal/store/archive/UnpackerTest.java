@@ -83,7 +83,7 @@ class UnpackerTest {
   @Test
   void refusesWhatExpandsTooFar() throws Exception {
     assertRefused(tar("--sparse", "truncate -s 7G hole"), "may expand to 1 MiB");
-    assertRefused(tar("-S --format=pax", "truncate -s 100G hole"), "may expand to 1 MiB");
+    assertRefused(tar("-S --format=pax", "truncate -s 100G hole"), "sparse file of over 2 GiB");
     assertRefused(tar("-z", "truncate -s 600K a; ln -s a b"), "may expand to 1 MiB");
     assertRefused(tar("-z", "seq 10001 | xargs touch"), "over 10000 files");
     ByteArrayOutputStream padded = new ByteArrayOutputStream();
