@@ -27,7 +27,7 @@ static int count_until_told(void) {
     for (int leave = 0; !leave; lines++) {
         printf("rank %d line %d\n", rank, lines);
         fprintf(stderr, "rank %d line %d\n", rank, lines);
-        usleep(100 * 1000);
+        usleep(500 * 1000);
         leave = access(gate, F_OK) == 0;
         MPI_Allreduce(MPI_IN_PLACE, &leave, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
     }

@@ -56,7 +56,7 @@ final class DistantSitesTest {
     assertThat(hosts.bytesSent("hub", "west")).isGreaterThan(TRANSFER_BYTES);
     assertThat(addSites().out()).as("sites that have reported are left alone").isEmpty();
 
-    Stage stage = new Stage(here);
+    Stage stage = new Stage(here, "stage");
     for (String site : NETS.keySet()) {
       here.write(
           "settings",

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -28,7 +27,7 @@ final class KillTest {
   private static final List<String> SITE_NAMES = List.of("a", "b");
 
   /** Enough that the test sees a job collect, and kills before it is done. */
-  private static final int MANY_FILES = 400;
+  private static final int MANY_FILES = 200;
 
   @RegisterExtension final Workspace here = new Workspace();
   private final Map<String, Long> jobs = new LinkedHashMap<>();
@@ -36,12 +35,24 @@ final class KillTest {
   private Portal portal;
   private Api api;
   private Running waiter;
+  private int submitted;
 
-  @BeforeEach
-  void putAJobInEveryState() {
-    stage = new Stage(here);
+  /** One test, since a portal and its sites take long to start. */
+  @Test
+  void noJobIsLostOrRunTwice() {
     portal = Portal.start(here);
     api = portal.admin();
+
+    putAJobInEveryState("agents-killed");
+    killTheAgents();
+
+    putAJobInEveryState("portal-killed");
+    killThePortal();
+  }
+
+  private void putAJobInEveryState(String round) {
+    stage = new Stage(here, round);
+    jobs.clear();
     for (String site : SITE_NAMES) {
       var settings =
           Map.of(
@@ -73,8 +84,7 @@ final class KillTest {
     api.await(jobs.get("collecting"), job -> states(job).contains(PartState.COLLECTING));
   }
 
-  @Test
-  void thePortalIsKilled() {
+  private void killThePortal() {
     List<ProcessId> agents = agents();
     portal.kill();
     assertThat(
@@ -92,8 +102,7 @@ final class KillTest {
     assertEveryJobRanOnce();
   }
 
-  @Test
-  void theAgentsAreKilled() {
+  private void killTheAgents() {
     List<ProcessId> agents = agents();
     // The portal is held, or it would replace them before the jobs had to do without.
     signalPortal("STOP");
@@ -140,15 +149,16 @@ final class KillTest {
       }
     }
     assertThat(stage.entries()).containsExactlyInAnyOrderElementsOf(expected);
-    assertThat(api.get("/jobs").json(200).get("items")).hasSize(jobs.size());
+    submitted += jobs.size();
+    assertThat(api.get("/jobs").json(200).get("items")).hasSize(submitted);
   }
 
   private void assertComplete(String name, long id) {
-    Result saved = api.into(here.gridspan("download", id, name)).run().succeeded();
+    Result saved = api.into(here.gridspan("download", id, id)).run().succeeded();
     assertThat(saved.out().lines().filter(path -> path.contains("/result-")))
         .doesNotHaveDuplicates()
         .hasSize(name.equals("collecting") ? 2 * MANY_FILES : 2);
-    int lines = Stage.linesIn(here.read(name + "/site-b/result-1-0"));
+    int lines = Stage.linesIn(here.read(id + "/site-b/result-1-0"));
     Stage.assertPrinted(
         name.equals("running") ? waiter.finish() : api.into(here.gridspan("logs", id)).run(),
         lines);

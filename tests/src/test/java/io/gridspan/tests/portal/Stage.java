@@ -17,22 +17,24 @@ import java.util.stream.IntStream;
  */
 final class Stage {
   private final Workspace here;
+  private final String name;
   private final Running ledger;
 
-  Stage(Workspace here) {
+  Stage(Workspace here, String name) {
     this.here = here;
-    here.write("stage/empty", "");
+    this.name = name;
+    here.write(name + "/empty", "");
     for (Mpi mpi : Mpi.values()) {
       here.command("cp", Programs.builtFor(mpi, Programs.c("staged")), folder()).run().succeeded();
     }
-    here.command("mkfifo", "stage/ledger").run().succeeded();
+    here.command("mkfifo", name + "/ledger").run().succeeded();
     // Open for writing too, so that it does not end with its first writer.
-    ledger = here.command("sh", "-c", "exec cat <>stage/ledger").start();
+    ledger = here.command("sh", "-c", "exec cat <>" + name + "/ledger").start();
     here.atEnd(() -> ledger.handle().destroy());
   }
 
   Path folder() {
-    return here.path("stage");
+    return here.path(name);
   }
 
   String program() {
@@ -56,9 +58,9 @@ final class Stage {
         .replace("STAGE", folder().toString());
   }
 
-  void cue(String... names) {
-    for (String name : names) {
-      here.write("stage/" + name, "");
+  void cue(String... cues) {
+    for (String cue : cues) {
+      here.write(name + "/" + cue, "");
     }
   }
 
