@@ -4,6 +4,7 @@ gs_grid_state gs_grid;
 GS_THREAD_LOCAL bool gs_sealed;
 
 int gs_site_of(int endpoint) {
+    if (gs_is_guest(endpoint)) return gs_grid.site_count;
     int low = 0, high = gs_grid.site_count - 1;
     while (low < high) {
         int middle = (low + high + 1) / 2;

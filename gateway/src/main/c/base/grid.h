@@ -7,16 +7,24 @@
 #include "base/lock.h"
 #include "base/native.h"
 
+#ifdef GRIDSPAN_PORTABLE
+#define GS_IS_PORTABLE true
+#else
+#define GS_IS_PORTABLE false
+#endif
+
 typedef struct {
     int first, ranks; /* its endpoints */
     int64_t allowance;
 } gs_site;
 
 typedef struct {
-    /* True from MPI_Init to MPI_Finalize in a job of several sites. */
+    /* True from MPI_Init to MPI_Finalize in a job of several sites, or an elastic one. */
     bool active;
-    int endpoint, endpoints;
-    gs_site *sites;
+    bool elastic; /* portable nodes may join */
+    int endpoint;
+    int fixed, endpoints; /* of all sites; and more than any that this rank has heard of */
+    gs_site *sites;       /* in an elastic job one more follows, for all portable nodes */
     int site_count;
     gs_site here;
     int64_t spare_credit, spare_window;
@@ -42,6 +50,8 @@ static inline bool gs_intercepting(void) { return gs_grid.active && !gs_sealed; 
 static inline bool gs_is_local(int endpoint) {
     return (unsigned)(endpoint - gs_grid.here.first) < (unsigned)gs_grid.here.ranks;
 }
+
+static inline bool gs_is_guest(int endpoint) { return endpoint >= gs_grid.fixed; }
 
 /* A local endpoint's rank in the shadow communicator. */
 static inline int gs_site_rank(int endpoint) { return endpoint - gs_grid.here.first; }

@@ -10,6 +10,8 @@
 static gs_map spanning;
 
 bool gs_endpoints_span(const int *endpoints, int size) {
+    /* A portable node has no MPI of its own to leave anything to. */
+    if (GS_IS_PORTABLE && size > 0) return true;
     for (int i = 0; i < size; i++)
         if (!gs_is_local(endpoints[i])) return true;
     return false;

@@ -3,7 +3,8 @@
 
 #include <stdint.h>
 
-#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || __SIZEOF_LONG__ != 8
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ ||                                                   \
+    (__SIZEOF_LONG__ != 8 && !defined(GRIDSPAN_PORTABLE))
 #error "gridspan needs little-endian processors with an 8-byte long, since data travels unconverted"
 #endif
 
@@ -12,7 +13,18 @@ enum { GS_CHUNK_BYTES = 256 * 1024, GS_MAX_BODY = GS_CHUNK_BYTES + 64 };
 
 enum { GS_CHANNEL_CONTROL, GS_CHANNEL_MESSAGES, GS_CHANNEL_WINDOWS, GS_CHANNEL_FILES };
 enum { GS_GREETING = 1, GS_HELLO, GS_WELCOME, GS_ABORT, GS_BYE, GS_EXIT, GS_START };
-enum { GS_ENVELOPE = 1, GS_DATA, GS_MATCHED, GS_CREDIT, GS_CANCEL, GS_CANCELLED };
+enum { GS_OUTPUT = GS_START + 1, GS_LEAVE, GS_OVER, GS_MAX_OUTPUT_BYTES = 16 * 1024 };
+enum {
+    GS_ENVELOPE = 1,
+    GS_DATA,
+    GS_MATCHED,
+    GS_CREDIT,
+    GS_CANCEL,
+    GS_CANCELLED,
+    GS_LOST,
+    GS_EXPEL
+};
+enum { GS_LOSS_ENDS_JOB, GS_LOSS_IS_ERROR };
 enum { GS_BULK = 1, GS_CREDITED = 2, GS_CONFIRM = 4, GS_FAILED = 8 };
 enum { GS_ROLE_RANK = 1, GS_ROLE_KEEPER, GS_ROLE_ENTERING, GS_ROLE_UNFIT };
 

@@ -1,66 +1,18 @@
 #include "link/link.h"
 
-#include <errno.h>
-#include <poll.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include "base/fail.h"
 #include "base/grid.h"
-#include "link/dial.h"
+#include "link/stream.h"
 
 /* Small frames are read in batches; the bulk of a large one goes straight to its destination. */
 enum { READ_AHEAD_BYTES = 32 * 1024 };
 
-static gs_job_file job;
-static int gateway = -1;
 static char ahead[READ_AHEAD_BYTES];
 static size_t ahead_start, ahead_end;
 /* The last read emptied the socket, so asking again at once would waste a system call. */
 static bool drained;
-
-/* The gateway closes the connection to end the job, and has already said why. */
-static _Noreturn void gateway_gone(void) {
-    fflush(NULL);
-    _Exit(1);
-}
-
-static const gs_job_file *job_file(void) {
-    const char *path = getenv(GS_JOB_VARIABLE);
-    const char *problem = job.library[0] ? NULL : gs_job_file_read(path, &job);
-    if (!problem) return &job;
-    /* The keeper has read it, so if it is missing the job has ended. */
-    if (access(path, F_OK) == 0) fprintf(stderr, "gridspan: cannot read %s: %s\n", path, problem);
-    gateway_gone();
-}
-
-bool gs_link_is_expected(void) { return job.library[0] || getenv(GS_JOB_VARIABLE); }
-
-bool gs_link_is_open(void) { return gateway >= 0; }
-
-int gs_link_site_count(void) { return job_file()->sites; }
-
-static int dial(uint32_t role, int rank, int size) {
-    const char *ticket = getenv(GS_TICKET_VARIABLE);
-    gs_hello_body hello = {.role = role, .rank = rank, .size = size};
-    hello.ticket = ticket ? strtoull(ticket, NULL, 16) : 0;
-    char problem[1024];
-    const char *path = getenv(GS_JOB_VARIABLE);
-    int socket = gs_dial(path, job_file(), hello, problem, sizeof problem);
-    if (socket >= 0) return socket;
-    if (access(path, F_OK) == 0) fprintf(stderr, "gridspan: %s\n", problem);
-    gateway_gone();
-}
-
-void gs_link_announce(void) { close(dial(GS_ROLE_ENTERING, -1, -1)); }
-
-void gs_link_open(int rank, int size) {
-    gateway = dial(GS_ROLE_RANK, rank, size);
-    /* A program that this rank starts is no member of the job. */
-    unsetenv(GS_JOB_VARIABLE);
-}
 
 void gs_link_await_welcome(void) {
     gs_frame frame;
@@ -77,55 +29,32 @@ void gs_link_await_welcome(void) {
         gs_welcome_site site;
         gs_link_read(&site, sizeof site);
         gs_grid.sites[i] = (gs_site){(int)site.first, (int)site.ranks, site.allowance};
-        gs_grid.endpoints = (int)(site.first + site.ranks);
+        gs_grid.fixed = (int)(site.first + site.ranks);
+        gs_grid.elastic = site.policy == GS_LOSS_IS_ERROR;
     }
-    gs_grid.site_count = (int)welcome.sites;
+    gs_grid.site_count = (int)welcome.sites - gs_grid.elastic;
     gs_grid.here = gs_grid.sites[welcome.site];
     gs_grid.endpoint = (int)welcome.endpoint;
+    gs_grid.endpoints = GS_MAX(gs_grid.fixed, gs_grid.endpoint + 1);
+    if (GS_IS_PORTABLE) gs_grid.here = (gs_site){gs_grid.endpoint, 1, gs_grid.here.allowance};
     gs_grid.spare_credit = gs_grid.spare_window = welcome.spare_credit;
-}
-
-/* Closing first, with input unread, would reset a TCP connection and lose the last frames. */
-static bool say_last(uint8_t type, const void *head, size_t head_bytes, const char *text) {
-    if (gateway < 0) return false;
-    gs_frame frame = {.channel = GS_CHANNEL_CONTROL, .type = type};
-    if (gs_write_frame(gateway, frame, head, head_bytes, text, strlen(text)))
-        gs_await_close(gateway);
-    close(gateway);
-    gateway = -1;
-    return true;
-}
-
-void gs_link_close(void) { say_last(GS_BYE, NULL, 0, ""); }
-
-bool gs_link_abort(int status, const char *cause) {
-    /* Before MPI_Init, a rank calls only to say why it cannot join. */
-    if (gateway < 0 && getenv(GS_JOB_VARIABLE)) gateway = dial(GS_ROLE_UNFIT, -1, -1);
-    return say_last(GS_ABORT, &(int32_t){status}, sizeof(int32_t), cause);
 }
 
 void gs_link_send(gs_frame frame, const void *head, size_t head_bytes, const void *payload,
                   size_t payload_bytes) {
     frame.source = (uint32_t)gs_grid.endpoint;
-    if (!gs_write_frame(gateway, frame, head, head_bytes, payload, payload_bytes)) gateway_gone();
+    gs_stream_write(frame, head, head_bytes, payload, payload_bytes);
 }
 
-static size_t receive(void *destination, size_t capacity, int flags) {
-    ssize_t received = recv(gateway, destination, capacity, flags);
-    if (received > 0) return (size_t)received;
-    if (received == 0 || (errno != EAGAIN && errno != EINTR)) gateway_gone();
-    return 0;
-}
-
-static void read_ahead(int flags) {
+static void read_ahead(gs_stream_wait wait) {
     ahead_start = 0;
-    ahead_end = receive(ahead, sizeof ahead, flags);
+    ahead_end = gs_stream_read(ahead, sizeof ahead, wait);
     drained = ahead_end > 0 && ahead_end < sizeof ahead;
 }
 
 bool gs_link_next(gs_frame *frame) {
     if (ahead_start == ahead_end) {
-        if (!drained) read_ahead(MSG_DONTWAIT);
+        if (!drained) read_ahead(GS_WAIT_NOT);
         if (ahead_start == ahead_end) return drained = false;
     }
     gs_link_read(frame, sizeof *frame);
@@ -140,10 +69,10 @@ void gs_link_read(void *destination, size_t bytes) {
             if (next) memcpy(next, ahead + ahead_start, taken);
             ahead_start += taken;
         } else if (next && bytes >= sizeof ahead) {
-            taken = receive(next, bytes, MSG_WAITALL);
+            taken = gs_stream_read(next, bytes, GS_WAIT_FOR_ALL);
             drained = false;
         } else {
-            read_ahead(0);
+            read_ahead(GS_WAIT_FOR_SOME);
         }
         if (next) next += taken;
         bytes -= taken;
@@ -151,6 +80,5 @@ void gs_link_read(void *destination, size_t bytes) {
 }
 
 void gs_link_sleep(long nanoseconds) {
-    struct pollfd input = {.fd = gateway, .events = POLLIN};
-    ppoll(&input, 1, &(struct timespec){.tv_nsec = nanoseconds}, NULL);
+    if (ahead_start == ahead_end) gs_stream_sleep(nanoseconds);
 }

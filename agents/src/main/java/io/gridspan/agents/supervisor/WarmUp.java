@@ -78,6 +78,7 @@ public final class WarmUp {
         "",
         SlurmOptions.NONE,
         false,
-        0);
+        0,
+        null);
   }
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param slurm the job's options over the site's
  * @param mustConfine the part fails rather than run outside a sandbox
  * @param maxOutputBytes of all its streams together; the rest is dropped, with a notice
+ * @param guests present if portable nodes may join
  */
 public record Task(
     long job,
@@ -27,7 +28,8 @@ public record Task(
     String mpi,
     SlurmOptions slurm,
     boolean mustConfine,
-    long maxOutputBytes) {
+    long maxOutputBytes,
+    @Nullable Guests guests) {
 
   /** One site of the job. Their order numbers the ranks. */
   public record Member(String name, int ranks) {}
@@ -76,6 +78,19 @@ public record Task(
     @Override
     public String toString() {
       return "a meeting at '" + listenHost + "'";
+    }
+  }
+
+  /**
+   * How portable nodes reach the job.
+   *
+   * @param secret by which the first site's supervisor calls the portal; empty at the others
+   * @param patienceSeconds how long a guest may be silent before it counts as lost
+   */
+  public record Guests(String secret, int patienceSeconds) {
+    @Override
+    public String toString() {
+      return "guests with a patience of " + patienceSeconds + " s";
     }
   }
 

@@ -96,7 +96,7 @@ final class LibraryBuild {
         .filter(word -> word.startsWith("-L/"))
         .forEach(word -> library.add("-Wl,-rpath," + word.substring(2)));
     library.addAll(extraFlags);
-    units.stream().filter(path -> !isKeepers(path)).forEach(library::add);
+    units.stream().filter(LibraryBuild::isLibrarys).forEach(library::add);
     library.addAll(List.of("-pthread", "-ldl"));
     compiler.run(directory, library, "compile libgridspan");
   }
@@ -105,6 +105,10 @@ final class LibraryBuild {
     List<String> arguments = new ArrayList<>(COMMON_FLAGS);
     arguments.addAll(List.of("-I.", "-o", output.toString()));
     return arguments;
+  }
+
+  private static boolean isLibrarys(String path) {
+    return !path.matches("(keeper|solo|portable|program)/.*|elastic/update_portable\\.c");
   }
 
   private static boolean isKeepers(String path) {

@@ -142,6 +142,7 @@ class SiteOrders {
         share.mpi(),
         share.slurm().over(site.settings().slurm()),
         people.active(job.ownerId).map(site::mustConfine).orElse(true),
-        maxOutputBytes);
+        maxOutputBytes,
+        null);
   }
 }
