@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Runs make, with the chosen MPI's compilers under every name that Makefiles call them by. */
@@ -23,17 +24,34 @@ public final class MakeRecipe implements Recipe {
   private static final int MAX_PRODUCTS = 100_000;
   private static final int MAX_NAMED = 10;
 
+  /** A compiler links if it gets a file and none of these options; else it may object to -l. */
+  private static final String FIND_WHETHER_IT_LINKS =
+      """
+      links=
+      for word; do
+        case $word in
+          -c | -S | -E | -M | -MM | -fsyntax-only) links= && break ;;
+          -*) ;;
+          *) links=yes ;;
+        esac
+      done\
+      """;
+
   private final Path folder;
   private final Task.Work work;
   private final Path wrappers;
   private final String named;
+  private final Optional<HeaderLibrary> library;
   private final Baseline before;
 
   /**
    * @param wrappers where make will find what {@link #writeWrappers} wrote
    * @param named the program, or empty for the one executable that make leaves
    */
-  public MakeRecipe(Path folder, Task.Work work, Path wrappers, String named) throws IOException {
+  public MakeRecipe(
+      Path folder, Task.Work work, Path wrappers, String named, Optional<HeaderLibrary> library)
+      throws IOException {
+    this.library = library;
     this.named = named;
     this.folder = folder;
     this.work = work;
@@ -41,11 +59,16 @@ public final class MakeRecipe implements Recipe {
     this.before = Baseline.of(folder);
   }
 
-  /** Fills a new folder with mpicc, mpif90 and the others, each of which calls the site's. */
-  public static void writeWrappers(Path target, Toolchain tools) throws IOException {
+  /**
+   * Fills a new folder with mpicc, mpif90 and the others, each of which calls the site's. They add
+   * the library, so that the Makefile need not.
+   */
+  public static void writeWrappers(Path target, Toolchain tools, Optional<HeaderLibrary> library)
+      throws IOException {
     Files.createDirectories(target);
     for (Language language : Language.values()) {
       Script wrapper = new Script().code("#!/bin/sh");
+      library.ifPresent(used -> addFlags(wrapper, used));
       try {
         // The site's wrapper may itself call "mpicc", which must not lead back here.
         wrapper
@@ -60,8 +83,16 @@ public final class MakeRecipe implements Recipe {
     }
   }
 
+  private static void addFlags(Script wrapper, HeaderLibrary library) {
+    wrapper
+        .code(FIND_WHETHER_IT_LINKS)
+        .code("set -- \"$@\" " + Words.join(library.compilerFlags()))
+        .code("[ -z \"$links\" ] || set -- \"$@\" " + Words.join(library.linkerFlags()));
+  }
+
   @Override
   public void addTo(Script script) {
+    library.ifPresent(used -> used.addSearchPaths(script));
     // In the environment, so that a Makefile's own choice wins.
     Map<String, String> compilers =
         new HashMap<>(

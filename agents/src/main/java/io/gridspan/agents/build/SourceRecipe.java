@@ -16,9 +16,10 @@ import java.util.regex.Pattern;
 
 /** Compiles every source file, and links them all into one program. */
 public final class SourceRecipe implements Recipe {
-  private static final String OBJECTS = ".gridspan-build";
+  static final String OBJECTS = ".gridspan-build";
+  static final Pattern HEADER = Pattern.compile("(?i).*\\.(h|hh|hpp|hxx|inc|fh)");
+
   private static final int MAX_INCLUDE_FOLDERS = 200;
-  private static final Pattern HEADER = Pattern.compile("(?i).*\\.(h|hh|hpp|hxx|inc|fh)");
 
   /** Endings that compilers agree on. Capital letters ask for Fortran's preprocessor. */
   private static final Pattern USUAL_ENDING =
@@ -33,11 +34,14 @@ public final class SourceRecipe implements Recipe {
   private final Path folder;
   private final Task.Work work;
   private final Toolchain tools;
+  private final Optional<HeaderLibrary> library;
 
-  public SourceRecipe(Path folder, Task.Work work, Toolchain tools) {
+  public SourceRecipe(
+      Path folder, Task.Work work, Toolchain tools, Optional<HeaderLibrary> library) {
     this.folder = folder;
     this.work = work;
     this.tools = tools;
+    this.library = library;
   }
 
   @Override
@@ -75,6 +79,7 @@ public final class SourceRecipe implements Recipe {
     }
     link.addAll(List.of("-o", program()));
     link.addAll(work.compilerFlags());
+    library.map(HeaderLibrary::linkerFlags).ifPresent(link::addAll);
     link.addAll(
         fortran && cxx ? List.of("-lstdc++", "-lm", "-lpthread") : List.of("-lm", "-lpthread"));
     script.code("[ -z \"$failed\" ] || exit 1").command(link, "");
@@ -111,6 +116,7 @@ public final class SourceRecipe implements Recipe {
         .distinct()
         .limit(MAX_INCLUDE_FOLDERS)
         .forEach(flags::add);
+    library.map(HeaderLibrary::compilerFlags).ifPresent(flags::addAll);
     flags.addAll(work.compilerFlags());
     return flags;
   }

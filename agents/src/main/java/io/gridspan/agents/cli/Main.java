@@ -27,6 +27,7 @@ public final class Main {
       List.of(
           RunCommand.class,
           KeygenCommand.class,
+          HeaderCommand.class,
           RelayCommand.class,
           AgentCommand.class,
           SubmitCommand.class,

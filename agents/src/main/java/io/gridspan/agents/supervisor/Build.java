@@ -1,5 +1,6 @@
 package io.gridspan.agents.supervisor;
 
+import io.gridspan.agents.build.HeaderLibrary;
 import io.gridspan.agents.build.MakeRecipe;
 import io.gridspan.agents.build.Recipe;
 import io.gridspan.agents.build.SourceRecipe;
@@ -20,6 +21,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -46,8 +48,12 @@ final class Build {
     // Asked for again after the build, by when it is there.
     Background.call("library", () -> tools.library(part.assignment().cache()));
     try {
-      Recipe recipe = recipe(tools, named);
+      Optional<HeaderLibrary> library = headerLibrary();
+      Recipe recipe = recipe(tools, named, library);
       Script script = part.newScript(enclosure, site.limits());
+      if (library.isPresent()) {
+        library.get().addTo(script, tools);
+      }
       recipe.addTo(script);
       script.writeTo(part.folder().run().resolve("build"));
       int status = execute(enclosure.place(part.run()).resolve("build"));
@@ -60,14 +66,23 @@ final class Build {
     }
   }
 
-  private Recipe recipe(Toolchain tools, String named) throws IOException {
+  private Optional<HeaderLibrary> headerLibrary() throws IOException {
+    return HeaderLibrary.forJob(
+        new HeaderLibrary.Place(part.folder().work(), enclosure.place(part.work())),
+        part.task().work().files(),
+        new HeaderLibrary.Place(
+            part.folder().run().resolve("header"), enclosure.place(part.run()).resolve("header")));
+  }
+
+  private Recipe recipe(Toolchain tools, String named, Optional<HeaderLibrary> library)
+      throws IOException {
     Task.Work work = part.task().work();
     if (work.build() == Task.Build.SOURCES) {
-      return new SourceRecipe(part.folder().work(), work, tools);
+      return new SourceRecipe(part.folder().work(), work, tools, library);
     }
-    MakeRecipe.writeWrappers(part.folder().run().resolve("bin"), tools);
+    MakeRecipe.writeWrappers(part.folder().run().resolve("bin"), tools, library);
     return new MakeRecipe(
-        part.folder().work(), work, enclosure.place(part.run()).resolve("bin"), named);
+        part.folder().work(), work, enclosure.place(part.run()).resolve("bin"), named, library);
   }
 
   private int execute(Path script) throws EndedEarly, IOException, InterruptedException {
