@@ -6,12 +6,16 @@
 
 #include "base/errors.h"
 #include "base/grid.h"
+#include "coll/meet.h"
 #include "coll/schedule.h"
+#include "elastic/elastic.h"
 #include "link/link.h"
 #include "p2p/courtesy.h"
 #include "p2p/shadow.h"
 
-bool gs_in_grid(void) { return gs_link_is_expected() && gs_link_site_count() > 1; }
+bool gs_in_grid(void) {
+    return gs_grid.elastic || (gs_link_is_expected() && gs_link_site_count() > 1);
+}
 
 int gs_refuse_outright(const char *function, MPI_Comm comm) {
     if (!gs_grid.active)
@@ -47,9 +51,13 @@ static void agree(void) {
     int64_t least[2 * FACTS] = {gs_grid.tag_limit, gs_threads, fingerprint(), LDBL_MANT_DIG};
     int64_t *negated_greatest = least + FACTS;
     for (int i = 0; i < FACTS; i++) negated_greatest[i] = -least[i];
-    gs_schedule *plan = gs_schedule_new(gs_world);
-    gs_schedule_run(plan,
-                    gs_plan_Allreduce(MPI_IN_PLACE, least, 2 * FACTS, MPI_INT64_T, MPI_MIN, plan));
+    gs_schedule *plan = gs_world ? gs_schedule_new(gs_world) : NULL;
+    if (plan)
+        gs_schedule_run(
+            plan, gs_plan_Allreduce(MPI_IN_PLACE, least, 2 * FACTS, MPI_INT64_T, MPI_MIN, plan));
+    else
+        GS_MUST(
+            native.Allreduce(MPI_IN_PLACE, least, 2 * FACTS, MPI_INT64_T, MPI_MIN, gs_grid.shadow));
     gs_grid.tag_limit = (int)least[TAG_LIMIT];
     gs_grid.any_threads = negated_greatest[THREADS] != 0;
     gs_grid.uniform = least[BUILD] == -negated_greatest[BUILD];
@@ -70,21 +78,26 @@ static void start_engine(void) {
     gs_errors_start();
     gs_shadow_start();
 
-    int *everyone = gs_zeroed((size_t)gs_grid.endpoints, sizeof *everyone);
-    for (int i = 0; i < gs_grid.endpoints; i++) everyone[i] = i;
-    gs_world = gs_comm_register(MPI_COMM_WORLD, GS_WORLD_CONTEXT, everyone, gs_grid.endpoints);
+    int *everyone = gs_zeroed((size_t)gs_grid.fixed, sizeof *everyone);
+    for (int i = 0; i < gs_grid.fixed; i++) everyone[i] = i;
+    gs_world = gs_comm_register(MPI_COMM_WORLD, GS_WORLD_CONTEXT, everyone, gs_grid.fixed);
     free(everyone);
     gs_enter("MPI_Init");
     agree();
     gs_grid.active = true;
     gs_leave(MPI_SUCCESS);
+    if (gs_grid.elastic) gs_elastic_start();
 }
 
 static void stop_engine(void) {
+    if (gs_grid.elastic) gs_elastic_stop();
     gs_enter("MPI_Finalize");
     /* Until all have come here, some rank may still pull a buffered or freed send from this one. */
-    gs_schedule *plan = gs_schedule_new(gs_world);
-    gs_schedule_run(plan, gs_plan_Barrier(plan));
+    gs_schedule *plan = gs_world ? gs_schedule_new(gs_world) : NULL;
+    if (plan)
+        gs_schedule_run(plan, gs_plan_Barrier(plan));
+    else
+        gs_await_comm(gs_grid.shadow);
     gs_grid.active = false;
     gs_shadow_stop();
     gs_requests_stop();
@@ -112,7 +125,7 @@ static int join_job(int error) {
     GS_MUST(native.Comm_size(MPI_COMM_WORLD, &size));
     gs_link_open(rank, size);
     gs_link_await_welcome();
-    if (gs_grid.site_count > 1) start_engine();
+    if (gs_grid.site_count > 1 || gs_grid.elastic) start_engine();
     GS_MUST(native.Comm_create_keyval(MPI_COMM_NULL_COPY_FN, leave_job, &key, NULL));
     GS_MUST(native.Comm_set_attr(MPI_COMM_SELF, key, NULL));
     return native.Comm_free_keyval(&key);

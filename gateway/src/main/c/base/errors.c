@@ -11,6 +11,8 @@
 
 GS_THREAD_LOCAL bool gs_errors_muted;
 static GS_THREAD_LOCAL const char *detail;
+static GS_THREAD_LOCAL bool is_mild;
+int gs_lost_error = -1;
 
 /* Asking a communicator is the only portable way to a counted reference to a predefined handler. */
 static MPI_Comm holds_fatal;
@@ -36,7 +38,7 @@ static const char *current_function(void) { return gs_function ? gs_function : "
 
 static void end_job(MPI_Comm *comm, int *code, ...) {
     (void)comm;
-    if (gs_errors_muted) return;
+    if (gs_errors_muted || is_mild) return;
     char text[MPI_MAX_ERROR_STRING] = "";
     int length, class = 1;
     gs_Error_string(*code, text, &length);
@@ -61,7 +63,9 @@ static MPI_Comm_errhandler_function *user_functions[RELAYS];
 static void relay(int index, MPI_Comm *comm, int *code) {
     if (gs_errors_muted) return;
     const char *function = gs_function;
-    detail = NULL; /* The program's function may never return. */
+    /* The program's function may never return. */
+    detail = NULL;
+    is_mild = false;
     user_functions[index](comm, code, function, NULL);
     gs_function = function;
 }
@@ -94,6 +98,18 @@ void gs_errors_stop(void) {
 int gs_raise_code(MPI_Comm comm, int code) {
     if (code != MPI_SUCCESS) native.Comm_call_errhandler(comm, code);
     return code;
+}
+
+int gs_raise_mildly(MPI_Comm comm, int code) {
+    is_mild = true;
+    gs_raise_code(comm, code);
+    is_mild = false;
+    return code;
+}
+
+void gs_errors_add_lost_class(void) {
+    GS_MUST(native.Add_error_class(&gs_lost_error));
+    GS_MUST(native.Add_error_string(gs_lost_error, "GRIDSPAN_ERR_LOST: a portable rank is gone"));
 }
 
 int gs_raise(MPI_Comm comm, int code, const char *format, ...) {

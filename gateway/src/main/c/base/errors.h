@@ -12,6 +12,13 @@ int gs_raise(MPI_Comm comm, int code, const char *format, ...) GS_PRINTF(3);
 /* The same for a code that the site's MPI returned without raising it. Passes MPI_SUCCESS on. */
 int gs_raise_code(MPI_Comm comm, int code);
 
+/* The same for an error that a portable rank has caused, and that therefore never ends the job. */
+int gs_raise_mildly(MPI_Comm comm, int code);
+
+/* GRIDSPAN_ERR_LOST, in an elastic job; else no error's code. */
+extern int gs_lost_error;
+void gs_errors_add_lost_class(void);
+
 /* Raises MPI_ERR_UNSUPPORTED_OPERATION with the name of the current function. */
 int gs_refuse(MPI_Comm comm);
 int gs_refuse_on_window(MPI_Win window);

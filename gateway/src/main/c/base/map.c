@@ -36,6 +36,14 @@ void *gs_map_remove(gs_map *map, uint64_t key) {
     return value;
 }
 
+void *gs_map_next(const gs_map *map, size_t *at) {
+    while (map->slots && *at <= map->mask) {
+        void *value = map->slots[(*at)++].value;
+        if (value) return value;
+    }
+    return NULL;
+}
+
 void gs_map_destroy(gs_map *map) {
     for (size_t i = 0; map->slots && i <= map->mask; i++) free(map->slots[i].value);
     free(map->slots);

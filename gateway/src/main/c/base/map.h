@@ -38,5 +38,8 @@ void gs_map_put(gs_map *map, uint64_t key, void *value);
 /* Returns the value that the key had, or NULL. */
 void *gs_map_remove(gs_map *map, uint64_t key);
 
+/* The next value in no order, or NULL. `at` starts as 0, and the map must not change meanwhile. */
+void *gs_map_next(const gs_map *map, size_t *at);
+
 /* Frees the map and every value in it. */
 void gs_map_destroy(gs_map *map);

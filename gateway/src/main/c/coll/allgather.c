@@ -3,6 +3,7 @@
 #include "coll/blocks.h"
 #include "coll/segments.h"
 #include "coll/tree.h"
+#include "elastic/loose.h"
 
 typedef struct {
     gs_data bytes; /* all blocks, packed and ordered by site */
@@ -27,6 +28,24 @@ static void build(gs_lane *lane, void *state) {
     }
     gs_lane_wait(lane);
     gs_broadcast(lane, site->ranks[0], part_of(call, segment));
+}
+
+/* With portable ranks all goes through the coordinator. That takes few messages although sites are
+ * many, and no guest can tell two ranks different things. */
+static void build_through_one(gs_lane *lane, void *state) {
+    allgather *call = state;
+    const gs_comm *comm = gs_lane_comm(lane);
+    int hub = comm->loose->coordinator;
+    int64_t first = gs_lane_index(lane) * GS_SEGMENT_BYTES;
+    gs_stretch segment = {0, first, GS_MIN(GS_SEGMENT_BYTES, call->layout.total - first)};
+    for (int rank = 0; rank < comm->size; rank++) {
+        gs_stretch part = gs_layout_overlap(&call->layout, segment, rank);
+        if (part.count == 0 || rank == hub) continue;
+        if (comm->rank == hub) gs_lane_receive(lane, part_of(call, part), rank);
+        if (comm->rank == rank) gs_lane_send(lane, part_of(call, part), hub);
+    }
+    gs_lane_wait(lane);
+    gs_broadcast(lane, hub, part_of(call, segment));
 }
 
 /* Whether the program's buffer already has the layout, so that it can be filled directly. */
@@ -61,7 +80,11 @@ static int plan_blocks(const void *input, int count, MPI_Datatype type, gs_block
     }
     gs_plan_copy(plan, own,
                  gs_slice(call->bytes, call->layout.start[comm->rank], sizes[comm->rank]));
-    gs_plan_lanes(plan, call->layout.segment_count, build, call);
+    if (gs_comm_has_guests(comm))
+        gs_plan_lanes(plan, gs_segment_count(call->layout.total, GS_SEGMENT_BYTES),
+                      build_through_one, call);
+    else
+        gs_plan_lanes(plan, call->layout.segment_count, build, call);
     return MPI_SUCCESS;
 }
 

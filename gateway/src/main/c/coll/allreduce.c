@@ -1,9 +1,11 @@
 /* Allreduce: each part's leader sends its result to every site's leader; these all fold in the same
- * order and spread the outcome. One crossing. Where sites might compute different bits, rank 0
- * alone folds and broadcasts, which takes two. A barrier is the same with nothing to reduce. */
+ * order and spread the outcome. One crossing. Where sites might compute different bits, or
+ * portable ranks make many sites, rank 0 alone folds and broadcasts, which takes two. A barrier is
+ * the same with nothing to reduce. */
 #include "coll/reduction.h"
 #include "coll/tree.h"
 #include "data/op.h"
+#include "elastic/loose.h"
 
 static void fold_at_each_site(gs_lane *lane, void *state) {
     const gs_reduction *reduction = state;
@@ -32,7 +34,8 @@ int gs_plan_Allreduce(const void *input, void *output, int count, MPI_Datatype t
     gs_reduction *reduction = gs_plan_alloc(plan, 1, sizeof *reduction);
     int error = gs_reduction_plan(plan, input, output, true, count, type, op, reduction);
     if (error) return error;
-    bool reproducible = gs_op_is_reproducible(op, reduction->input.type);
+    bool reproducible = gs_op_is_reproducible(op, reduction->input.type) &&
+                        !gs_comm_has_guests(gs_schedule_comm(plan));
     if (!reproducible) gs_plan_variant(plan);
     gs_plan_lanes(plan, gs_reduction_lanes(reduction), reproducible ? fold_at_each_site : fold_once,
                   reduction);
@@ -40,6 +43,8 @@ int gs_plan_Allreduce(const void *input, void *output, int count, MPI_Datatype t
 }
 
 int gs_plan_Barrier(gs_schedule *plan) {
+    /* Agreeing on the outcome is a barrier already. */
+    if (gs_comm_has_guests(gs_schedule_comm(plan))) return MPI_SUCCESS;
     gs_reduction *nothing = gs_plan_alloc(plan, 1, sizeof *nothing);
     nothing->input = nothing->output = gs_raw(NULL, 0, GS_UNKNOWN);
     gs_reduction_divide(nothing, gs_schedule_comm(plan), true);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "elastic/loose.h"
 
 /* The largest block in a bundle; less if a hub would otherwise hold more than HUB_BYTES. */
 enum { BUNDLED_BYTES = 8 * 1024, HUB_BYTES = 16 << 20 };
@@ -190,21 +191,22 @@ static void build_direct(gs_lane *lane, const exchange *call) {
     /* Each rank starts with its neighbour, so that they do not all send to the same one first. */
     for (int distance = 1; distance < comm->size; distance++) {
         int rank = (comm->rank + distance) % comm->size;
-        bool is_local = gs_comm_is_local(comm, rank);
-        if (receives && is_local && includes(call->blocks.sender, rank) &&
+        bool unbundled = gs_comm_is_local(comm, rank) || gs_comm_has_guests(comm);
+        if (receives && unbundled && includes(call->blocks.sender, rank) &&
             gs_bytes(block_from(call, rank)) > 0)
             gs_lane_receive(lane, block_from(call, rank), rank);
         if (!sends || !includes(call->blocks.receiver, rank)) continue;
         gs_data block = block_for(call, rank);
-        if (gs_bytes(block) > (is_local ? 0 : call->bundled_bytes)) gs_lane_send(lane, block, rank);
+        if (gs_bytes(block) > (unbundled ? 0 : call->bundled_bytes))
+            gs_lane_send(lane, block, rank);
     }
 }
 
 static void build(gs_lane *lane, void *state) {
-    if (gs_lane_index(lane) == BUNDLED_LANE)
-        build_bundled(lane, state);
-    else
+    if (gs_lane_index(lane) == DIRECT_LANE)
         build_direct(lane, state);
+    else if (!gs_comm_has_guests(gs_lane_comm(lane)))
+        build_bundled(lane, state);
 }
 
 void gs_plan_exchange(gs_schedule *plan, gs_exchange blocks) {

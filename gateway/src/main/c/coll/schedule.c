@@ -2,12 +2,16 @@
 
 #include "base/errors.h"
 #include "data/op.h"
+#include "elastic/loose.h"
 #include "p2p/completion.h"
 #include "p2p/internal.h"
+#include "p2p/peer.h"
 #include "p2p/progress.h"
 
 /* With full segments that is 16 MiB in flight, which fills a long link and bounds the buffers. */
 enum { MAX_ACTIVE_LANES = 64 };
+
+enum { AGREEMENT_LANE = INT32_MAX };
 
 typedef struct {
     enum { SEND, RECEIVE, WAIT, COPY, REDUCE, CALL } kind;
@@ -36,6 +40,7 @@ struct gs_schedule {
     uint32_t number;
     MPI_Op op;
     int error;
+    bool agreeing, settled; /* with portable members: see agree() */
     int64_t lanes, started, ended;
     gs_lane_function *build;
     void *state;
@@ -81,7 +86,7 @@ static gs_data buffer_in(pointers *memory, gs_type *type, int64_t count) {
 }
 
 static void note(gs_schedule *plan, int error) {
-    if (!plan->error) plan->error = error;
+    if (!plan->error && !plan->settled) plan->error = error;
 }
 
 static void destroy(gs_schedule *plan) {
@@ -97,6 +102,10 @@ static void step_done(gs_request *request);
 
 static void start_transfer(gs_lane *lane, step transfer) {
     gs_schedule *plan = lane->plan;
+    if (plan->comm->loose && plan->comm->loose->revoked) {
+        note(plan, gs_lost_error);
+        return;
+    }
     gs_request *request = gs_request_new(transfer.data, NULL);
     request->envelope = (gs_envelope){
         .context = gs_comm_internal_context(plan->comm),
@@ -132,6 +141,31 @@ static void advance(gs_lane *lane) {
     free(lane);
 }
 
+static void settle(gs_lane *lane, void *state) {
+    (void)state;
+    if (lane->plan->comm->loose->revoked) note(lane->plan, gs_lost_error);
+    lane->plan->settled = true;
+}
+
+/* A last lane, by which a collective succeeds at all survivors or at none: everyone tells the
+ * coordinator whether it has failed, and takes the coordinator's word. */
+static void agree(gs_lane *lane, void *state) {
+    const gs_comm *comm = gs_lane_comm(lane);
+    gs_data nothing = gs_raw(NULL, 0, GS_UNKNOWN);
+    int coordinator = comm->loose->coordinator;
+    lane->index = AGREEMENT_LANE;
+    if (comm->rank != coordinator) {
+        gs_lane_receive(lane, nothing, coordinator);
+        gs_lane_send(lane, nothing, coordinator);
+        return;
+    }
+    for (int rank = 0; rank < comm->size; rank++)
+        if (rank != coordinator) gs_lane_receive(lane, nothing, rank);
+    gs_lane_call(lane, settle, state);
+    for (int rank = 0; rank < comm->size; rank++)
+        if (rank != coordinator) gs_lane_send(lane, nothing, rank);
+}
+
 /* Lanes start in the same order everywhere, so the oldest open one always runs at all ranks. */
 static void start_lanes(gs_schedule *plan) {
     while (plan->started < plan->lanes && plan->started - plan->ended < MAX_ACTIVE_LANES) {
@@ -143,6 +177,13 @@ static void start_lanes(gs_schedule *plan) {
     if (plan->ended < plan->lanes) return;
     for (size_t i = 0; i < plan->last_copies.count; i++)
         gs_plan_copy(plan, plan->last_copies.items[i].data, plan->last_copies.items[i].target);
+    if (gs_comm_has_guests(plan->comm) && !plan->agreeing) {
+        plan->agreeing = true;
+        plan->last_copies.count = 0;
+        gs_plan_lanes(plan, plan->lanes + 1, agree, NULL);
+        start_lanes(plan);
+        return;
+    }
     plan->request->error = plan->error;
     gs_request_complete(plan->request);
     destroy(plan);
@@ -152,7 +193,11 @@ static void step_done(gs_request *request) {
     gs_lane *lane = request->owner;
     gs_schedule *plan = lane->plan;
     if (request->blob) add_pointer(&lane->memory, request->blob->bytes);
-    note(plan, request->error ? request->error : request->envelope.failed ? MPI_ERR_OTHER : 0);
+    /* What a guest may have caused must not be fatal. */
+    if (request->error)
+        note(plan, gs_peer_is_guest(request->remote.peer) ? gs_lost_error : request->error);
+    else if (request->envelope.failed)
+        note(plan, gs_comm_has_guests(plan->comm) ? gs_lost_error : MPI_ERR_OTHER);
     if (--lane->pending > 0) return;
     advance(lane);
     start_lanes(plan);

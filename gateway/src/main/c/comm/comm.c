@@ -3,6 +3,8 @@
 #include "base/errors.h"
 #include "base/grid.h"
 #include "comm/group.h"
+#include "elastic/loose.h"
+#include "elastic/screen.h"
 #include "p2p/match.h"
 
 gs_comm *gs_world;
@@ -15,12 +17,15 @@ uint64_t gs_context_propose(void) {
 }
 
 static void lay_out_sites(gs_comm *comm) {
-    int *index_of_site = gs_zeroed((size_t)gs_grid.site_count, sizeof *index_of_site);
-    comm->sites = gs_zeroed((size_t)gs_grid.site_count, sizeof *comm->sites);
+    /* Each portable rank is a site of its own. */
+    size_t most = (size_t)gs_grid.site_count + 1;
+    for (int rank = 0; rank < comm->size; rank++) most += gs_is_guest(comm->members[rank].endpoint);
+    int *index_of_site = gs_zeroed(most, sizeof *index_of_site);
+    comm->sites = gs_zeroed(most, sizeof *comm->sites);
     for (int rank = 0; rank < comm->size; rank++) {
         gs_member *member = &comm->members[rank];
         int *number = &index_of_site[gs_site_of(member->endpoint)];
-        if (!*number) *number = ++comm->site_count;
+        if (!*number || gs_is_guest(member->endpoint)) *number = ++comm->site_count;
         member->site = *number - 1;
         member->index = comm->sites[member->site].size++;
     }
@@ -48,8 +53,7 @@ static void lay_out_runs(gs_comm *comm) {
     comm->runs = gs_resize(comm->runs, (size_t)comm->run_count, sizeof *comm->runs);
 }
 
-gs_comm *gs_comm_register(MPI_Comm handle, uint64_t context, const int *endpoints, int size) {
-    if (!gs_endpoints_span(endpoints, size)) return NULL;
+static gs_comm *add(MPI_Comm handle, uint64_t context, const int *endpoints, int size, bool loose) {
     gs_comm *comm = gs_alloc(sizeof *comm);
     *comm = (gs_comm){.handle = handle, .context = context, .size = size, .references = 1};
     comm->members = gs_zeroed((size_t)size, sizeof *comm->members);
@@ -62,7 +66,18 @@ gs_comm *gs_comm_register(MPI_Comm handle, uint64_t context, const int *endpoint
     comm->queues = gs_queues_of(context);
     comm->queues->comm = comm;
     gs_map_put(&gs_spanning_comms, GS_KEY(handle), comm);
+    if (loose) gs_loose_open(comm);
+    gs_screen_open(context);
     return comm;
+}
+
+gs_comm *gs_comm_register(MPI_Comm handle, uint64_t context, const int *endpoints, int size) {
+    if (!gs_endpoints_span(endpoints, size)) return NULL;
+    return add(handle, context, endpoints, size, GS_IS_PORTABLE);
+}
+
+gs_comm *gs_comm_register_loose(MPI_Comm handle, uint64_t context, const int *endpoints, int size) {
+    return add(handle, context, endpoints, size, true);
 }
 
 int *gs_comm_endpoints(const gs_comm *comm) {
@@ -77,6 +92,7 @@ int gs_comm_release(gs_comm *comm) {
     int error = native.Comm_free(&(MPI_Comm){comm->handle});
     if (error) return error;
     gs_map_remove(&gs_spanning_comms, GS_KEY(comm->handle));
+    if (comm->loose) gs_loose_close(comm);
     gs_queues_forget(comm->queues);
     gs_queues_forget(gs_queues_of(gs_comm_internal_context(comm)));
     free(comm->members);

@@ -28,6 +28,8 @@ typedef struct {
     } axes[];
 } gs_cart;
 
+typedef struct gs_loose gs_loose;
+
 struct gs_comm {
     MPI_Comm handle;
     uint64_t context; /* even: the program's messages. The next number is for internal ones */
@@ -46,11 +48,14 @@ struct gs_comm {
 
     uint32_t operations; /* collectives started so far */
     gs_cart *cart;
+    gs_loose *loose; /* see elastic/loose.h; NULL for any other */
     int references;
+    bool freed; /* and alive only for its requests */
 };
 
-enum { GS_SITE_CONTEXT = 1, GS_WORLD_CONTEXT = 2 };
+enum { GS_SITE_CONTEXT = 1, GS_WORLD_CONTEXT = 2, GS_MEMBERS_CONTEXT = 4 };
 
+/* NULL in an elastic job of one site. */
 extern gs_comm *gs_world;
 extern gs_map gs_spanning_comms;
 
@@ -69,7 +74,7 @@ static inline bool gs_comm_is_local(const gs_comm *comm, int rank) {
 
 /* Whether the site's MPI carries the program's messages with this rank. */
 static inline bool gs_comm_is_neighbour(const gs_comm *comm, int rank) {
-    return rank != comm->rank && gs_comm_is_local(comm, rank);
+    return rank != comm->rank && gs_comm_is_local(comm, rank) && !comm->loose;
 }
 
 static inline uint64_t gs_comm_internal_context(const gs_comm *comm) { return comm->context + 1; }
@@ -79,6 +84,9 @@ uint64_t gs_context_propose(void);
 
 /* Makes `handle` the local part of a communicator of these endpoints, if they span sites. */
 gs_comm *gs_comm_register(MPI_Comm handle, uint64_t context, const int *endpoints, int size);
+
+/* The same for a loose one, wherever its members are. */
+gs_comm *gs_comm_register_loose(MPI_Comm handle, uint64_t context, const int *endpoints, int size);
 
 /* The caller frees the result. */
 int *gs_comm_endpoints(const gs_comm *comm);

@@ -7,6 +7,7 @@
 #include "comm/comm.h"
 #include "comm/group.h"
 #include "comm/native_call.h"
+#include "elastic/loose.h"
 #include "p2p/internal.h"
 
 enum { NO_COLOR = -1 };
@@ -14,17 +15,23 @@ enum { NO_COLOR = -1 };
 /* Above every schedule's tags. */
 #define GROUP_TAGS (INT64_C(1) << 62)
 
+/* The rank whose proposal of a context can be trusted. */
+static int proposer_in(const gs_comm *comm) { return comm->loose ? comm->loose->coordinator : 0; }
+
 static int duplicate(gs_comm *comm, const MPI_Info *info, MPI_Comm *result) {
     uint64_t context = gs_context_propose();
     gs_schedule *plan = gs_schedule_new(comm);
-    int error = gs_schedule_run(plan, gs_plan_Bcast(&context, 1, MPI_UINT64_T, 0, plan));
-    if (error || (error = gs_await_comm(comm->handle))) return error;
+    int error =
+        gs_schedule_run(plan, gs_plan_Bcast(&context, 1, MPI_UINT64_T, proposer_in(comm), plan));
+    if (error || (!comm->loose && (error = gs_await_comm(comm->handle)))) return error;
     gs_absence absence = gs_native_call_begin(false);
     error = info ? native.Comm_dup_with_info(comm->handle, *info, result)
                  : native.Comm_dup(comm->handle, result);
     if (gs_native_call_end(absence, error)) return error;
     int *endpoints = gs_comm_endpoints(comm);
-    gs_comm_register(*result, context, endpoints, comm->size)->cart = gs_cart_copy(comm->cart);
+    gs_comm *copy = comm->loose ? gs_comm_register_loose(*result, context, endpoints, comm->size)
+                                : gs_comm_register(*result, context, endpoints, comm->size);
+    copy->cart = gs_cart_copy(comm->cart);
     free(endpoints);
     return MPI_SUCCESS;
 }
@@ -46,21 +53,41 @@ static int by_key(const void *left, const void *right) {
                                   : (int)(one->old_rank - other->old_rank);
 }
 
+/* Moves the ballots of one color to the front in their new order, and gives their endpoints. */
+static gs_group elect(const gs_comm *comm, ballot *ballots, int color) {
+    gs_group group = {0};
+    for (int rank = 0; rank < comm->size; rank++) {
+        ballots[rank].old_rank = rank;
+        if (ballots[rank].color == color) ballots[group.size++] = ballots[rank];
+    }
+    qsort(ballots, (size_t)group.size, sizeof *ballots, by_key);
+    group.endpoints = gs_zeroed((size_t)group.size, sizeof *group.endpoints);
+    for (int rank = 0; rank < group.size; rank++)
+        group.endpoints[rank] = comm->members[ballots[rank].old_rank].endpoint;
+    return group;
+}
+
 static int split_by(gs_comm *comm, ballot *ballots, int color, int key, MPI_Comm *result) {
+    int error = gs_await_comm(comm->handle);
+    if (error) return error;
     /* Ties between keys go by old rank, in the local part as in the whole. */
     gs_absence absence = gs_native_call_begin(true);
-    int error = gs_native_call_end(absence, native.Comm_split(comm->handle, color, key, result));
+    error = gs_native_call_end(absence, native.Comm_split(comm->handle, color, key, result));
     if (error || color == MPI_UNDEFINED) return error;
-    int size = 0;
-    for (int rank = 0; rank < comm->size; rank++)
-        if (ballots[rank].color == color) ballots[size++] = ballots[rank];
-    qsort(ballots, (size_t)size, sizeof *ballots, by_key);
-    int *endpoints = gs_zeroed((size_t)size, sizeof *endpoints);
-    for (int rank = 0; rank < size; rank++)
-        endpoints[rank] = comm->members[ballots[rank].old_rank].endpoint;
-    gs_comm_register(*result, ballots[0].context, endpoints, size);
-    free(endpoints);
+    gs_group group = elect(comm, ballots, color);
+    gs_comm_register(*result, ballots[0].context, group.endpoints, group.size);
+    free(group.endpoints);
     return MPI_SUCCESS;
+}
+
+/* The parts have no member in common, so they can share a context. */
+static void split_loosely(gs_comm *comm, ballot *ballots, int color, MPI_Comm *result) {
+    uint64_t context = ballots[proposer_in(comm)].context;
+    *result = MPI_COMM_NULL;
+    if (color == MPI_UNDEFINED) return;
+    gs_group group = elect(comm, ballots, color);
+    *result = gs_loose_create(comm->handle, context, group.endpoints, group.size);
+    free(group.endpoints);
 }
 
 int gs_Comm_split(gs_comm *comm, int color, int key, MPI_Comm *result) {
@@ -72,14 +99,15 @@ int gs_Comm_split(gs_comm *comm, int color, int key, MPI_Comm *result) {
     gs_schedule *plan = gs_schedule_new(comm);
     int error = gs_schedule_run(plan, gs_plan_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, ballots,
                                                         sizeof *ballots, MPI_BYTE, plan));
-    if (!error) error = gs_await_comm(comm->handle);
-    if (!error) error = split_by(comm, ballots, color, key, result);
+    if (!error && comm->loose) split_loosely(comm, ballots, color, result);
+    if (!error && !comm->loose) error = split_by(comm, ballots, color, key, result);
     free(ballots);
     return error;
 }
 
 /* Ranks of different sites share no hardware as far as their MPIs know. */
 int gs_Comm_split_type(gs_comm *comm, int type, int key, MPI_Info info, MPI_Comm *result) {
+    if (comm->loose) return gs_refuse(comm->handle);
     int error = gs_await_comm(comm->handle);
     if (error) return error;
     gs_absence absence = gs_native_call_begin(true);
@@ -143,6 +171,7 @@ static int create_local_part(MPI_Comm parent, gs_group group, gs_envelope envelo
 
 int gs_Comm_create_group(MPI_Comm parent, MPI_Group handle, int tag, MPI_Comm *result) {
     gs_comm *comm = gs_comm_find(parent);
+    if (comm && comm->loose) return gs_refuse(parent);
     if (!comm && gs_group_spans(handle))
         return gs_raise(parent, MPI_ERR_GROUP, "the group is not part of the communicator");
     if (tag < 0) return gs_raise(parent, MPI_ERR_TAG, "tag %d is negative", tag);

@@ -19,14 +19,25 @@ int gs_Comm_group(gs_comm *comm, MPI_Group *group) {
     return gs_group_make((gs_group){gs_comm_endpoints(comm), comm->size}, group);
 }
 
+static gs_group members_of(MPI_Comm handle) {
+    const gs_comm *comm = gs_comm_find(handle);
+    if (comm) return (gs_group){gs_comm_endpoints(comm), comm->size};
+    MPI_Group group;
+    gs_group members;
+    GS_MUST(native.Comm_group(handle, &group));
+    GS_MUST(gs_group_read(group, &members));
+    native.Group_free(&group);
+    return members;
+}
+
 int gs_Comm_compare(MPI_Comm first, MPI_Comm second, int *result) {
     gs_comm *one = gs_comm_find(first), *other = gs_comm_find(second);
     int error = native.Comm_compare(first, second, result);
     if (error || one == other) return error;
     *result = MPI_UNEQUAL;
-    if (!one || !other) return MPI_SUCCESS;
-    gs_group ones = {gs_comm_endpoints(one), one->size};
-    gs_group others = {gs_comm_endpoints(other), other->size};
+    /* Only a loose one can have the same members as one that is native. */
+    if ((!one && !other->loose) || (!other && !one->loose)) return MPI_SUCCESS;
+    gs_group ones = members_of(first), others = members_of(second);
     int likeness = gs_group_likeness(ones, others);
     *result = likeness == MPI_IDENT ? MPI_CONGRUENT : likeness;
     free(ones.endpoints);
@@ -36,7 +47,9 @@ int gs_Comm_compare(MPI_Comm first, MPI_Comm second, int *result) {
 
 int gs_Comm_free(MPI_Comm *handle) {
     gs_comm *comm = handle ? gs_comm_find(*handle) : NULL;
-    if (!handle || comm == gs_world) return native.Comm_free(handle);
+    if (!handle || *handle == MPI_COMM_WORLD || *handle == MPI_COMM_SELF)
+        return native.Comm_free(handle);
+    if (comm) comm->freed = true;
     MPI_Comm freed = *handle;
     int error = comm ? gs_comm_release(comm) : native.Comm_free(handle);
     gs_short_forget(freed);
@@ -50,7 +63,7 @@ int gs_Comm_get_attr(MPI_Comm comm, int key, void *value, int *found) {
     int error = native.Comm_get_attr(comm, key, value, found);
     if (error || !*found) return error;
     if (key == MPI_TAG_UB) *(const int **)value = &gs_grid.tag_limit;
-    if (key == MPI_UNIVERSE_SIZE) *(const int **)value = &gs_grid.endpoints;
+    if (key == MPI_UNIVERSE_SIZE) *(const int **)value = &gs_grid.fixed;
     if (key == MPI_WTIME_IS_GLOBAL) *(const int **)value = &no;
     return MPI_SUCCESS;
 }

@@ -29,8 +29,8 @@ void gs_link_await_welcome(void) {
         gs_welcome_site site;
         gs_link_read(&site, sizeof site);
         gs_grid.sites[i] = (gs_site){(int)site.first, (int)site.ranks, site.allowance};
-        gs_grid.fixed = (int)(site.first + site.ranks);
         gs_grid.elastic = site.policy == GS_LOSS_IS_ERROR;
+        gs_grid.fixed = (int)(site.first + (gs_grid.elastic ? 0 : site.ranks));
     }
     gs_grid.site_count = (int)welcome.sites - gs_grid.elastic;
     gs_grid.here = gs_grid.sites[welcome.site];

@@ -1,7 +1,8 @@
 #include "p2p/completion.h"
 
 #include "base/errors.h"
-#include "comm/comm.h"
+#include "elastic/loose.h"
+#include "p2p/peer.h"
 #include "p2p/progress.h"
 #include "p2p/status.h"
 
@@ -30,10 +31,20 @@ int gs_wait_started(MPI_Comm comm, MPI_Request *handle, MPI_Status *status) {
     return ours(handle) ? gs_Wait(handle, status) : gs_wait_native(comm, handle, status);
 }
 
+static void raise_error_of(const gs_request *request) {
+    MPI_Comm comm = request->comm ? request->comm->handle : MPI_COMM_WORLD;
+    if (request->error == gs_lost_error && request->comm)
+        gs_loose_raise(request->comm, request->is_receive || request->remote.peer);
+    else if (gs_peer_is_guest(request->remote.peer))
+        gs_raise_mildly(comm, request->error);
+    else
+        gs_raise_code(comm, request->error);
+}
+
 int gs_request_finish(gs_request *request, MPI_Status *status) {
     gs_status_of(status, request);
     int error = request->error;
-    if (error) gs_raise_code(request->comm ? request->comm->handle : MPI_COMM_WORLD, error);
+    if (error) raise_error_of(request);
     gs_request_destroy(request);
     return error;
 }

@@ -1,5 +1,8 @@
 #include "p2p/internal.h"
 
+#include <string.h>
+
+#include "base/fail.h"
 #include "base/grid.h"
 #include "p2p/match.h"
 #include "p2p/progress.h"
@@ -15,6 +18,20 @@ void gs_internal_send(gs_request *send, int endpoint) {
 
 void gs_internal_receive(gs_request *receive) {
     gs_match_receive(gs_queues_of(receive->envelope.context), receive);
+}
+
+static void free_copy(gs_request *send) {
+    if (send->remote.peer) send->remote.peer->posted--;
+    free(send->owner);
+}
+
+void gs_internal_post(const void *bytes, int64_t count, gs_envelope envelope, int endpoint) {
+    void *copy = count ? memcpy(gs_alloc((size_t)count), bytes, (size_t)count) : NULL;
+    gs_request *send = gs_request_new(gs_raw(copy, count, GS_UNKNOWN), NULL);
+    send->envelope = envelope;
+    gs_request_detach(send, free_copy, copy);
+    gs_internal_send(send, endpoint);
+    if (send->remote.peer) send->remote.peer->posted++;
 }
 
 static void count_down(gs_request *request) { ((gs_batch *)request->owner)->pending--; }

@@ -3,9 +3,12 @@
 
 #include "p2p/request.h"
 
-/* The request is detached and has its envelope. */
+/* The request has its envelope. A loose communicator sends the program's messages this way too. */
 void gs_internal_send(gs_request *send, int endpoint);
 void gs_internal_receive(gs_request *receive);
+
+/* Sends a copy of the bytes, which nobody waits for. */
+void gs_internal_post(const void *bytes, int64_t count, gs_envelope envelope, int endpoint);
 
 /* Counts operations that somebody waits for together. */
 typedef struct {

@@ -11,7 +11,7 @@ typedef struct {
 } local_message;
 
 bool gs_local_may_match(const gs_comm *comm, gs_envelope pattern) {
-    return pattern.source == GS_ANY ? comm->here->size > 1
+    return pattern.source == GS_ANY ? comm->here->size > 1 && !comm->loose
                                     : gs_comm_is_neighbour(comm, pattern.source);
 }
 

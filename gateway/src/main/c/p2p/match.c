@@ -1,6 +1,9 @@
 #include "p2p/match.h"
 
-#include "base/fail.h"
+#include "base/errors.h"
+#include "base/grid.h"
+#include "elastic/loose.h"
+#include "elastic/screen.h"
 #include "p2p/local.h"
 
 typedef struct {
@@ -10,8 +13,10 @@ typedef struct {
 gs_list gs_watched_queues;
 static gs_map by_context;
 
+gs_queues *gs_queues_find(uint64_t context) { return gs_map_get(&by_context, context); }
+
 gs_queues *gs_queues_of(uint64_t context) {
-    gs_queues *queues = gs_map_get(&by_context, context);
+    gs_queues *queues = gs_queues_find(context);
     if (queues) return queues;
     queues = gs_zeroed(1, sizeof *queues);
     queues->context = context;
@@ -87,7 +92,43 @@ static gs_request *first_for_tag(const gs_list *posted, int64_t tag) {
     return NULL;
 }
 
+void gs_match_drop(gs_message *message) {
+    gs_request *nowhere = gs_request_empty();
+    nowhere->is_receive = true;
+    gs_request_detach(nowhere, NULL, NULL);
+    message->deliver(message, nowhere);
+}
+
+void gs_match_drop_from_now_on(gs_queues *queues) {
+    queues->drops = true;
+    while (queues->unexpected.first) {
+        gs_message *message = GS_ITEM(queues->unexpected.first, gs_message, among_all);
+        gs_match_take(message);
+        gs_match_drop(message);
+    }
+}
+
+static void fail_hopeless_in(gs_queues *queues, gs_list *posted) {
+    GS_LIST_EACH (node, posted) {
+        gs_request *receive = GS_ITEM(node, gs_request, node);
+        gs_envelope blamed = receive->envelope;
+        if (!gs_loose_is_hopeless(queues, &blamed)) continue;
+        unpost(receive);
+        receive->envelope = blamed;
+        gs_request_fail(receive, gs_lost_error);
+    }
+}
+
+void gs_match_fail_hopeless(gs_queues *queues) {
+    fail_hopeless_in(queues, &queues->wildcards);
+    size_t at = 0;
+    for (sender *from; (from = gs_map_next(&queues->senders, &at));)
+        fail_hopeless_in(queues, &from->posted);
+}
+
 bool gs_match_arrival(gs_message *message) {
+    gs_screening screening = gs_grid.elastic ? gs_screen(message) : GS_PASSED;
+    if (screening != GS_PASSED) return screening == GS_CONSUMED;
     gs_queues *queues = gs_queues_of(message->envelope.context);
     sender *from = sender_in(queues, message->envelope.source);
     gs_request *receive = first_for_tag(&from->posted, message->envelope.tag);
@@ -98,6 +139,7 @@ bool gs_match_arrival(gs_message *message) {
         message->deliver(message, receive);
         return true;
     }
+    if (queues->drops) return gs_match_drop(message), true;
     message->waiting_in = queues;
     gs_list_append(&queues->unexpected, &message->among_all);
     gs_list_append(&from->unexpected, &message->among_senders);
@@ -111,6 +153,10 @@ void gs_match_receive(gs_queues *queues, gs_request *receive) {
     if (message) {
         gs_match_take(message);
         message->deliver(message, receive);
+        return;
+    }
+    if (queues->loose && gs_loose_is_hopeless(queues, &receive->envelope)) {
+        gs_request_fail(receive, gs_lost_error);
         return;
     }
     receive->posted_in = queues;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "comm/comm.h"
 #include "p2p/request.h"
 
 /* The start of each route's own record of a message. */
@@ -12,6 +13,7 @@ struct gs_message {
     gs_node among_all, among_senders;
     gs_envelope envelope;
     int64_t bytes;
+    int guest;                    /* the sender's endpoint if that is a portable rank, else 0 */
     struct gs_queues *waiting_in; /* NULL once a receive or matched probe has it */
     /* Moves the payload into the receive, completes that sooner or later, and frees the message. */
     void (*deliver)(gs_message *, gs_request *);
@@ -30,10 +32,13 @@ typedef struct gs_queues {
     gs_comm *comm;
     int held;
     gs_node watched;
+    gs_loose *loose; /* for both contexts of a loose communicator */
+    bool drops;      /* messages that find no receive */
 } gs_queues;
 
 /* Makes them on first use: a message may arrive before its communicator exists here. */
 gs_queues *gs_queues_of(uint64_t context);
+gs_queues *gs_queues_find(uint64_t context);
 void gs_queues_forget(gs_queues *queues);
 
 /* The queues that hold a receive for a message from this site. */
@@ -49,6 +54,14 @@ bool gs_match_arrival(gs_message *message);
 
 /* Gives the receive the oldest message that matches, or lets it wait. */
 void gs_match_receive(gs_queues *queues, gs_request *receive);
+
+/* Receives a message into nothing, which frees its sender. The second does so with all that wait
+ * in the queues, or would. */
+void gs_match_drop(gs_message *message);
+void gs_match_drop_from_now_on(gs_queues *queues);
+
+/* Ends the receives that wait in vain on a loose communicator. */
+void gs_match_fail_hopeless(gs_queues *queues);
 
 /* For routes that carry packed bytes. Opening notes the match and any truncation, and returns where
  * the first `receive->bytes` bytes go; closing unpacks them and completes the receive. */

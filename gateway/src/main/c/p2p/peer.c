@@ -3,25 +3,46 @@
 #include "base/fail.h"
 #include "base/grid.h"
 #include "base/map.h"
+#include "elastic/losses.h"
 
 /* Tests lower it, to give a few ranks the tight flow control that thousands would have. */
 #ifndef GS_MAX_ALLOWANCE
 #define GS_MAX_ALLOWANCE (32 << 20)
 #endif
 
+enum { MAX_GUEST_ALLOWANCE = 512 * 1024 };
+
 /* Only those that this rank has talked to. */
 static gs_map peers;
 
+gs_peer *gs_peer_find(int endpoint) { return gs_map_get(&peers, GS_KEY(endpoint)); }
+
+void gs_peers_each(void (*visit)(gs_peer *)) {
+    size_t at = 0;
+    for (gs_peer *peer; (peer = gs_map_next(&peers, &at));) visit(peer);
+}
+
 gs_peer *gs_peer_of(int endpoint) {
-    gs_peer *peer = gs_map_get(&peers, GS_KEY(endpoint));
+    gs_peer *peer = gs_peer_find(endpoint);
     if (peer) return peer;
-    int64_t theirs = GS_MIN(gs_grid.sites[gs_site_of(endpoint)].allowance, GS_MAX_ALLOWANCE);
+    int64_t theirs = gs_grid.sites[gs_site_of(endpoint)].allowance, ours = gs_grid.here.allowance;
+    int64_t most = GS_MAX_ALLOWANCE;
+    if (GS_IS_PORTABLE || gs_is_guest(endpoint)) {
+        theirs = ours = gs_grid.sites[gs_grid.site_count].allowance;
+        most = GS_MIN(most, MAX_GUEST_ALLOWANCE);
+    } else {
+        theirs = GS_MIN(theirs, most);
+        ours = GS_MIN(ours, most);
+    }
     peer = gs_alloc(sizeof *peer);
     *peer = (gs_peer){.endpoint = endpoint,
+                      .first_allowance = ours,
+                      .most_allowance = most,
+                      .lost = gs_job_is_over,
                       .credit = theirs,
                       .window = theirs,
                       .most_credit = theirs,
-                      .allowance = GS_MIN(gs_grid.here.allowance, GS_MAX_ALLOWANCE)};
+                      .allowance = ours};
     gs_map_put(&peers, GS_KEY(endpoint), peer);
     return peer;
 }
@@ -32,11 +53,10 @@ static void settle(gs_peer *peer) {
     gs_link_send(gs_peer_frame(peer, GS_CREDIT, 0), &body, sizeof body, NULL, 0);
 }
 
-static int64_t window_of(const gs_peer *peer) {
-    return GS_MIN(gs_grid.here.allowance, GS_MAX_ALLOWANCE) + peer->loan;
-}
+static int64_t window_of(const gs_peer *peer) { return peer->first_allowance + peer->loan; }
 
 void gs_peer_repay(gs_peer *peer, int64_t credit, int64_t window) {
+    if (peer->lost) return;
     peer->credit_owed += credit;
     peer->window_owed += window;
     if (peer->credit_owed >= peer->allowance / 8 || peer->window_owed >= window_of(peer) / 8)
@@ -45,38 +65,51 @@ void gs_peer_repay(gs_peer *peer, int64_t credit, int64_t window) {
 
 /* Takes at most half of what is spare, so that the first to ask does not get it all, and nothing if
  * the gain is not worth a frame. */
-static int64_t draw(int64_t *spare, int64_t present, int64_t wanted) {
-    int64_t drawn = GS_MIN(GS_MIN(wanted, GS_MAX_ALLOWANCE) - present, *spare / 2);
+static int64_t draw(const gs_peer *peer, int64_t *spare, int64_t present, int64_t wanted) {
+    int64_t drawn = GS_MIN(GS_MIN(wanted, peer->most_allowance) - present, *spare / 2);
     if (drawn < present / 4) return 0;
     *spare -= drawn;
     return drawn;
 }
 
 void gs_peer_ran_dry(gs_peer *peer, int64_t bytes) {
+    if (peer->lost) return;
     int64_t wanted = 2 * GS_MAX(peer->allowance, GS_MIN(bytes, GS_MAX_ALLOWANCE));
-    int64_t granted = draw(&gs_grid.spare_credit, peer->allowance, wanted);
+    int64_t granted = draw(peer, &gs_grid.spare_credit, peer->allowance, wanted);
     peer->allowance += granted;
     peer->credit_owed += granted;
     if (granted) settle(peer);
 }
 
 void gs_peer_pull(gs_peer *peer, int64_t bytes) {
+    if (peer->lost) return;
     peer->pulling += bytes;
-    int64_t lent =
-        peer->pulling ? draw(&gs_grid.spare_window, window_of(peer), peer->pulling) : -peer->loan;
+    int64_t lent = peer->pulling ? draw(peer, &gs_grid.spare_window, window_of(peer), peer->pulling)
+                                 : -peer->loan;
     if (lent < 0) gs_grid.spare_window -= lent;
     peer->loan += lent;
     peer->window_owed += lent;
     if (lent) settle(peer);
 }
 
-size_t gs_peer_read_body(const gs_frame *frame, void *body, size_t bytes) {
-    if (frame->length < bytes) gs_peer_broke_protocol(frame);
-    gs_link_read(body, bytes);
-    return frame->length - bytes;
+void gs_peer_lose(gs_peer *peer) {
+    peer->lost = true;
+    gs_grid.spare_credit += peer->allowance - peer->first_allowance;
+    gs_grid.spare_window += peer->loan;
 }
 
-_Noreturn void gs_peer_broke_protocol(const gs_frame *frame) {
-    gs_die(1, "rank %u sent a malformed frame (channel %d, type %d, %u bytes)", frame->source,
-           frame->channel, frame->type, frame->length);
+bool gs_peer_read_body(const gs_frame *frame, void *body, size_t bytes, size_t *rest) {
+    if (frame->length < bytes || (!rest && frame->length > bytes))
+        return gs_peer_broke_protocol(frame, frame->length), false;
+    gs_link_read(body, bytes);
+    if (rest) *rest = frame->length - bytes;
+    return true;
+}
+
+void gs_peer_broke_protocol(const gs_frame *frame, size_t unread) {
+    if (!gs_grid.elastic || !gs_is_guest((int)frame->source))
+        gs_die(1, "rank %u sent a malformed frame (channel %d, type %d, %u bytes)", frame->source,
+               frame->channel, frame->type, frame->length);
+    gs_link_read(NULL, unread);
+    gs_expel(gs_peer_of((int)frame->source), "it sent a malformed frame");
 }

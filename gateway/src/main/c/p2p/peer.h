@@ -1,13 +1,22 @@
 /* A rank at another site, and the flow control with it that docs/rank-protocol.md describes. */
 #pragma once
 
+#include "base/grid.h"
 #include "base/list.h"
+#include "base/map.h"
 #include "link/link.h"
 
 enum { GS_ENVELOPE_COST = 64, GS_INLINE_BYTES = 16 * 1024 };
 
 typedef struct gs_peer {
     int endpoint;
+    int64_t first_allowance, most_allowance;
+
+    /* A portable rank can be lost. Nothing is then sent to it, and nothing taken from it. */
+    bool lost;
+    gs_node among_lost;
+    int posted;              /* internal messages that are not out yet */
+    int64_t unmatched_bytes; /* the memory that its waiting messages take */
 
     /* Sending to it. */
     int64_t credit, window;
@@ -23,9 +32,29 @@ typedef struct gs_peer {
 
 gs_peer *gs_peer_of(int endpoint);
 
+/* NULL if this rank has never talked to it. */
+gs_peer *gs_peer_find(int endpoint);
+void gs_peers_each(void (*visit)(gs_peer *));
+
+static inline bool gs_peer_is_guest(const gs_peer *peer) {
+    return peer && gs_is_guest(peer->endpoint);
+}
+
+/* Takes back what it was granted. */
+void gs_peer_lose(gs_peer *peer);
+
 /* Names one message among all that are in flight in one direction. */
 static inline uint64_t gs_peer_key(const gs_peer *peer, uint32_t id) {
     return (uint64_t)peer->endpoint << 32 | id;
+}
+
+/* Moves *at, which starts as 0, to the next slot that has such a key of this peer. The caller must
+ * remove that key, which may put another into its slot. */
+static inline bool gs_peer_next_key(const gs_map *map, const gs_peer *peer, size_t *at) {
+    for (; map->slots && *at <= map->mask; ++*at)
+        if (map->slots[*at].value && map->slots[*at].key >> 32 == (uint64_t)peer->endpoint)
+            return true;
+    return false;
 }
 
 static inline gs_frame gs_peer_frame(const gs_peer *peer, uint8_t type, uint8_t flags) {
@@ -44,7 +73,9 @@ void gs_peer_ran_dry(gs_peer *peer, int64_t bytes);
 /* Adds to the bytes that are being pulled from it, and lends or recalls window to suit. */
 void gs_peer_pull(gs_peer *peer, int64_t bytes);
 
-/* Reads the fixed start of a frame's body, and returns the number of bytes that follow. */
-size_t gs_peer_read_body(const gs_frame *frame, void *body, size_t bytes);
+/* Reads the fixed start of a frame's body, and gives the number of bytes that follow, which must be
+ * none if `rest` is NULL. False, after gs_peer_broke_protocol, if the frame does not fit. */
+bool gs_peer_read_body(const gs_frame *frame, void *body, size_t bytes, size_t *rest);
 
-_Noreturn void gs_peer_broke_protocol(const gs_frame *frame);
+/* Ends the job, or if a guest sent the frame expels it and skips the bytes that are unread. */
+void gs_peer_broke_protocol(const gs_frame *frame, size_t unread);

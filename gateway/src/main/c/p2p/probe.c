@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/map.h"
+#include "elastic/loose.h"
 #include "p2p/address.h"
 #include "p2p/completion.h"
 #include "p2p/local.h"
@@ -47,6 +48,10 @@ static int look(int source, int tag, MPI_Comm handle, int *flag, MPI_Message *ma
     if (!message && gs_local_may_match(comm, pattern))
         while (!message && gs_local_collect(comm)) message = gs_match_peek(comm->queues, pattern);
     *flag = message != NULL;
+    if (!message && comm->loose && gs_loose_is_hopeless(comm->queues, &pattern)) {
+        gs_status_set(status, pattern, 0);
+        return gs_loose_raise(comm, true);
+    }
     if (message) gs_status_set(status, message->envelope, message->bytes);
     if (message && matched) take(comm, message, matched);
     return MPI_SUCCESS;

@@ -4,7 +4,9 @@
 
 #include "base/crowding.h"
 #include "base/fail.h"
-#include "base/lock.h"
+#include "base/grid.h"
+#include "elastic/loose.h"
+#include "elastic/losses.h"
 #include "p2p/local.h"
 #include "p2p/remote.h"
 #include "p2p/shadow.h"
@@ -21,6 +23,7 @@ enum {
     NATIVE_QUIET_NS = 2000000,
     FRAME_SLEEP_NS = 400000,
     LONGEST_SLEEP_NS = 1000000,
+    PORTABLE_SLEEP_NS = 900000000,
     MISSES_PER_YIELD = 8,
     GLANCING_ROUNDS = 64,
     ROUNDS_PER_FULL_LOOK = 16,
@@ -41,6 +44,8 @@ bool gs_progress(void) {
     moved |= gs_remote_progress();
     moved |= gs_shadow_progress();
     moved |= gs_local_progress();
+    moved |= gs_review_is_due;
+    if (gs_review_is_due) gs_losses_review();
     moved |= gs_requests_poll();
     moved |= gs_requests_reap();
     progressing = false;
@@ -61,6 +66,8 @@ static int64_t give_way(int64_t now, int64_t sleep_ns) {
 
 /* How long to sleep after so much quiet; 0 to stay awake. */
 static int64_t sleep_after(int64_t quiet, int64_t now, awaited what) {
+    /* Only a frame can end a portable rank's wait. */
+    if (GS_IS_PORTABLE) return PORTABLE_SLEEP_NS;
     int64_t sleep = GS_MIN(1 + quiet / 16, LONGEST_SLEEP_NS);
     bool competing = gs_must_sleep(now) && quiet > COMPETING_QUIET_NS;
     /* A frame wakes a sleeper, and the gateway may need this core to bring it. */
@@ -91,9 +98,11 @@ void gs_missed(void) {
 
 static awaited awaited_by(const gs_request *request) {
     /* Another thread may read the frame, and leave this one asleep. */
-    if (gs_threads) return ANYTHING;
+    if (gs_threads || GS_IS_PORTABLE) return ANYTHING;
     if (request->remote.peer) return request->bytes > GS_CHUNK_BYTES ? STREAM : FRAME;
-    return request->posted_in && !request->posted_in->held ? FRAME : ANYTHING;
+    const gs_queues *queues = request->posted_in;
+    if (!queues || queues->held) return ANYTHING;
+    return queues->loose && queues->loose->comm->here->size > 1 ? ANYTHING : FRAME;
 }
 
 /* Most early rounds of a wait for a frame look at the link alone, since a gateway that shares the

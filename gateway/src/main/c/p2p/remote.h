@@ -10,6 +10,10 @@ void gs_remote_send(gs_request *send, int endpoint);
 /* Handles the frames that have arrived, and says whether there were any. */
 bool gs_remote_progress(void);
 
+/* End what is under way with a peer that is lost. Messages that have arrived whole stay. */
+void gs_remote_fail_sends(gs_peer *peer);
+void gs_remote_fail_receives(gs_peer *peer);
+
 /* One function per frame type. Each reads the frame's body. */
 void gs_remote_on_matched(gs_peer *peer, const gs_frame *frame);
 void gs_remote_on_credit(gs_peer *peer, const gs_frame *frame);

@@ -1,5 +1,5 @@
 /* The sender's side of a message to another site. */
-#include "base/fail.h"
+#include "base/errors.h"
 #include "base/map.h"
 #include "p2p/remote.h"
 
@@ -142,15 +142,20 @@ void gs_remote_send(gs_request *send, int endpoint) {
     if (!send->data.type->dense) gs_pack(send->data, send->staging = gs_alloc((size_t)send->bytes));
     /* A rank that only sends never waits, so returned credit may still be unread. */
     if (eager_bytes(peer, send->bytes) < send->bytes) gs_remote_progress();
+    if (peer->lost) {
+        gs_request_fail(send, gs_lost_error);
+        return;
+    }
     gs_request_expect(send);
     send->cancel = cancel_unannounced;
     gs_list_append(&peer->unannounced, &send->node);
     pump(peer);
 }
 
-static gs_request *take_unconfirmed(gs_peer *peer, const gs_frame *frame, uint32_t id) {
+/* NULL if there is none. */
+static gs_request *take_unconfirmed(gs_peer *peer, uint32_t id) {
     gs_request *send = gs_map_remove(&unconfirmed, gs_peer_key(peer, id));
-    if (!send) gs_peer_broke_protocol(frame);
+    if (!send) return NULL;
     if (send->remote.pushable) gs_list_remove(&peer->pushable, &send->node);
     send->cancel = NULL;
     return send;
@@ -158,9 +163,10 @@ static gs_request *take_unconfirmed(gs_peer *peer, const gs_frame *frame, uint32
 
 void gs_remote_on_matched(gs_peer *peer, const gs_frame *frame) {
     gs_position_body body;
-    if (gs_peer_read_body(frame, &body, sizeof body)) gs_peer_broke_protocol(frame);
-    gs_request *send = take_unconfirmed(peer, frame, body.id);
-    if (send == &pushed) return;
+    if (!gs_peer_read_body(frame, &body, sizeof body, NULL)) return;
+    gs_request *send = take_unconfirmed(peer, body.id);
+    if (!send) gs_peer_broke_protocol(frame, 0);
+    if (!send || send == &pushed) return;
     send->bytes = (int64_t)GS_MIN((uint64_t)send->bytes, body.bytes);
     if (send->remote.sent >= send->bytes) {
         gs_request_complete(send);
@@ -172,19 +178,37 @@ void gs_remote_on_matched(gs_peer *peer, const gs_frame *frame) {
 
 void gs_remote_on_cancelled(gs_peer *peer, const gs_frame *frame) {
     uint32_t id;
-    if (gs_peer_read_body(frame, &id, sizeof id)) gs_peer_broke_protocol(frame);
-    gs_request *send = take_unconfirmed(peer, frame, id);
-    if (send == &pushed) gs_peer_broke_protocol(frame);
+    if (!gs_peer_read_body(frame, &id, sizeof id, NULL)) return;
+    const gs_request *asked = gs_map_get(&unconfirmed, gs_peer_key(peer, id));
+    if (!asked || asked == &pushed || asked->cancel) {
+        gs_peer_broke_protocol(frame, 0);
+        return;
+    }
+    gs_request *send = take_unconfirmed(peer, id);
     send->cancelled = true;
     gs_request_complete(send);
 }
 
 void gs_remote_on_credit(gs_peer *peer, const gs_frame *frame) {
     gs_credit_body body;
-    if (gs_peer_read_body(frame, &body, sizeof body)) gs_peer_broke_protocol(frame);
+    if (!gs_peer_read_body(frame, &body, sizeof body, NULL)) return;
     peer->credit += body.credit;
     peer->window += body.window;
     peer->most_credit = GS_MAX(peer->most_credit, peer->credit);
     push(peer);
     pump(peer);
+}
+
+static void fail_all(gs_list *sends) {
+    for (gs_node *node; (node = gs_list_shift(sends));)
+        gs_request_fail(GS_ITEM(node, gs_request, node), gs_lost_error);
+}
+
+void gs_remote_fail_sends(gs_peer *peer) {
+    for (size_t at = 0; gs_peer_next_key(&unconfirmed, peer, &at);) {
+        gs_request *send = take_unconfirmed(peer, (uint32_t)unconfirmed.slots[at].key);
+        if (send != &pushed) gs_request_fail(send, gs_lost_error);
+    }
+    fail_all(&peer->unannounced);
+    fail_all(&peer->pulled);
 }

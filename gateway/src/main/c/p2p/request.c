@@ -46,6 +46,12 @@ void gs_request_complete(gs_request *request) {
     if (request->detached) gs_list_append(&finished, &request->node);
 }
 
+void gs_request_fail(gs_request *request, int error) {
+    request->error = error;
+    request->bytes = 0;
+    gs_request_complete(request);
+}
+
 static void discard(gs_request *request) {
     if (request->handle != MPI_REQUEST_NULL) native.Request_free(&request->handle);
     free(request);

@@ -71,6 +71,7 @@ gs_request *gs_request_empty(void);
 
 void gs_request_expect(gs_request *request);
 void gs_request_complete(gs_request *request);
+void gs_request_fail(gs_request *request, int error);
 void gs_request_destroy(gs_request *request);
 
 /* Gives it a handle, and takes the handle back. */

@@ -2,8 +2,8 @@
 
 #include "p2p/address.h"
 #include "p2p/completion.h"
+#include "p2p/internal.h"
 #include "p2p/progress.h"
-#include "p2p/remote.h"
 #include "p2p/self.h"
 
 typedef struct {
@@ -32,13 +32,13 @@ static inline int route(MPI_Comm handle, int *destination, int tag, gs_comm **sp
 
 static gs_request *send_own(gs_comm *comm, gs_data data, int destination, int tag,
                             bool synchronous) {
-    gs_request *send = gs_request_new(data, NULL);
+    gs_request *send = gs_request_new(data, comm->loose ? comm : NULL);
     send->envelope = (gs_envelope){.context = comm->context, .tag = tag, .source = comm->rank};
     send->synchronous = synchronous;
     if (destination == comm->rank)
         gs_self_send(send);
     else
-        gs_remote_send(send, comm->members[destination].endpoint);
+        gs_internal_send(send, comm->members[destination].endpoint);
     return send;
 }
 

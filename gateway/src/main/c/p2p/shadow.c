@@ -12,7 +12,7 @@ enum { INLINE_BYTES = 2048, MAX_BATCH = 64 };
 typedef struct {
     gs_envelope envelope;
     int64_t bytes;
-    int sender, payload_tag;
+    int sender, payload_tag; /* the tag is 0 if the payload is here */
     char payload[];
 } header;
 
@@ -41,7 +41,9 @@ void gs_shadow_stop(void) {
     free(inbox);
 }
 
-static size_t inline_bytes(int64_t bytes) { return bytes <= INLINE_BYTES ? (size_t)bytes : 0; }
+static size_t inline_bytes(const header *head) {
+    return head->payload_tag ? 0 : (size_t)head->bytes;
+}
 
 static int next_payload_tag(void) {
     static int tag = GS_SHADOW_FIRST_PAYLOAD_TAG;
@@ -50,8 +52,8 @@ static int next_payload_tag(void) {
 
 static void send_bytes(gs_request *send, const void *bytes, int64_t count, int rank, int tag) {
     gs_packed packed = gs_packed_of(count);
-    GS_MUST(
-        native.Isend(bytes, packed.count, packed.type, rank, tag, gs_grid.shadow, &send->inner));
+    GS_MUST((send->synchronous ? native.Issend : native.Isend)(
+        bytes, packed.count, packed.type, rank, tag, gs_grid.shadow, &send->inner));
     gs_packed_release(packed);
     gs_request_follow(send);
 }
@@ -59,14 +61,15 @@ static void send_bytes(gs_request *send, const void *bytes, int64_t count, int r
 void gs_shadow_send(gs_request *send, int endpoint) {
     int64_t bytes = gs_bytes(send->data);
     int rank = gs_site_rank(endpoint);
-    size_t header_bytes = sizeof(header) + inline_bytes(bytes);
+    bool is_inline = bytes <= INLINE_BYTES && !send->synchronous;
+    size_t header_bytes = sizeof(header) + (is_inline ? (size_t)bytes : 0);
     header *head = gs_alloc(header_bytes);
     memset(head, 0, sizeof *head);
     head->envelope = send->envelope;
     head->bytes = bytes;
     head->sender = gs_site_rank(gs_grid.endpoint);
     gs_request *carrier = send;
-    if (bytes <= INLINE_BYTES) {
+    if (is_inline) {
         gs_pack(send->data, head->payload);
     } else {
         head->payload_tag = next_payload_tag();
@@ -83,7 +86,7 @@ void gs_shadow_send(gs_request *send, int endpoint) {
 static void deliver(gs_message *message, gs_request *receive) {
     shadow_message *arrival = (shadow_message *)message;
     char *destination = gs_receive_open(receive, message);
-    if (message->bytes <= INLINE_BYTES) {
+    if (!arrival->payload_tag) {
         if (receive->bytes) memcpy(destination, arrival->payload, (size_t)receive->bytes);
         gs_receive_close(receive);
     } else {
@@ -102,12 +105,12 @@ static bool collect_one(void) {
     int arrived;
     GS_MUST(native.Test(&listening, &arrived, MPI_STATUS_IGNORE));
     if (!arrived) return false;
-    shadow_message *arrival = gs_alloc(sizeof *arrival + inline_bytes(inbox->bytes));
+    shadow_message *arrival = gs_alloc(sizeof *arrival + inline_bytes(inbox));
     arrival->message =
         (gs_message){.envelope = inbox->envelope, .bytes = inbox->bytes, .deliver = deliver};
     arrival->sender = inbox->sender;
     arrival->payload_tag = inbox->payload_tag;
-    memcpy(arrival->payload, inbox->payload, inline_bytes(inbox->bytes));
+    memcpy(arrival->payload, inbox->payload, inline_bytes(inbox));
     listen_again();
     gs_match_arrival(&arrival->message);
     return true;

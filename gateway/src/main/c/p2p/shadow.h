@@ -13,7 +13,6 @@ enum { GS_SHADOW_HEADER_TAG, GS_SHADOW_SHORT_TAG, GS_SHADOW_FIRST_PAYLOAD_TAG };
 void gs_shadow_start(void);
 void gs_shadow_stop(void);
 
-/* The request must be detached. */
 void gs_shadow_send(gs_request *send, int endpoint);
 
 /* Also lets the site's MPI advance whatever else it has to do. */

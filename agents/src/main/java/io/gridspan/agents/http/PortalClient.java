@@ -123,7 +123,11 @@ public final class PortalClient {
         status == 401
             ? "the portal at " + base + " does not accept this token"
             : base + " answered with HTTP status " + status + "; is that the portal's address?";
-    return new Refusal(status, guess, false);
+    // HttpURLConnection drops the body of a 401 to a request that it has streamed.
+    boolean portals =
+        status == 401
+            && String.valueOf(connection.getContentType()).startsWith("application/problem+json");
+    return new Refusal(status, guess, portals);
   }
 
   private static URI parse(String url) {

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class WebSockets {
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(10);
   private static final int MAX_MESSAGE_BYTES = 1 << 20;
+  private static final long MAX_QUEUED_BYTES = 192 << 20;
   private static final long CLOSE_MS = 1000;
 
   private final String base;
@@ -64,6 +66,7 @@ public final class WebSockets {
   public static final class Connection {
     private final WebSocket socket;
     private final CompletableFuture<Boolean> end;
+    private final AtomicLong queuedBytes = new AtomicLong();
     private CompletableFuture<?> written = CompletableFuture.completedFuture(true);
 
     private Connection(WebSocket socket, CompletableFuture<Boolean> end) {
@@ -72,13 +75,18 @@ public final class WebSockets {
       end.thenRun(socket::abort);
     }
 
-    /** Queues the message without waiting; the caller's protocol must bound that queue. */
+    /** Queues the message without waiting; a queue of over 192 MiB breaks the connection. */
     public synchronized void send(byte[] message) {
+      if (queuedBytes.addAndGet(message.length) > MAX_QUEUED_BYTES) {
+        abort();
+        return;
+      }
       written =
           written
               .thenCompose(before -> socket.sendBinary(ByteBuffer.wrap(message), true))
               .whenComplete(
                   (sent, failure) -> {
+                    queuedBytes.addAndGet(-message.length);
                     if (failure != null) {
                       abort();
                     }

@@ -23,8 +23,8 @@ final class AgentApi {
   }
 
   /** An IPv6 address comes without its brackets. */
-  String host() {
-    return portal.url().getHost().replaceAll("[\\[\\]]", "");
+  String url() {
+    return portal.url().toString();
   }
 
   void enrol(Enrolment enrolment) throws IOException {

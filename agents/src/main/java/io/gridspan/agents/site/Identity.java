@@ -48,7 +48,7 @@ final class Identity {
     Texts.require(
         !(options.token() + saved.credential + saved.pending).isEmpty(),
         "set GRIDSPAN_TOKEN to the site's token from the portal, or name a file that holds it with --token-file");
-    new AgentApi(url, options.token()).host(); // Refuses a malformed address or token.
+    new AgentApi(url, options.token()).url(); // Refuses a malformed address or token.
   }
 
   String url() {

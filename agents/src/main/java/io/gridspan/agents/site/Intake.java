@@ -129,7 +129,7 @@ final class Intake {
         Files.createDirectories(folder.work());
         folder
             .assignment()
-            .write(new Assignment(task, station.hidden(), station.cache(), station.api().host()));
+            .write(new Assignment(task, station.hidden(), station.cache(), station.api().url()));
       }
       return Optional.empty();
     } catch (IOException e) {

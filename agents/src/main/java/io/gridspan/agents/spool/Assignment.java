@@ -8,6 +8,6 @@ import java.util.List;
  *
  * @param hidden the paths that a confined job must not read
  * @param cache the folder for libgridspan
- * @param portalHost the host by which the agent reaches the portal
+ * @param portal the address by which the agent reaches the portal
  */
-public record Assignment(Task task, List<String> hidden, String cache, String portalHost) {}
+public record Assignment(Task task, List<String> hidden, String cache, String portal) {}

@@ -45,7 +45,7 @@ final class Execution {
 
   Report.Ending run() throws EndedEarly, LaunchException, IOException, InterruptedException {
     part.watch().requireNoStop();
-    try (PartGateway own = new PartGateway(part, prepared.site().variables(), console::say)) {
+    try (PartGateway own = new PartGateway(part, prepared.site().variables(), console)) {
       Gateway gateway = own.gateway();
       // A keeper that finds the job file gone gives up without a word.
       gateway.stopping().thenRun(() -> part.folder().jobFile().toFile().delete());

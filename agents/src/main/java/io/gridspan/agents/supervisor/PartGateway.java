@@ -11,6 +11,9 @@ import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
+import io.gridspan.gateway.guest.GuestDoor;
+import io.gridspan.gateway.guest.GuestLog;
+import io.gridspan.gateway.launch.Console;
 import io.gridspan.gateway.launch.JobFile;
 import io.gridspan.gateway.launch.LaunchException;
 import io.gridspan.gateway.launch.Listeners;
@@ -21,9 +24,11 @@ import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.rank.RankCredentials;
 import io.gridspan.gateway.site.Gateway;
 import io.gridspan.gateway.tls.JobTls;
+import io.gridspan.gateway.wire.Endpoints;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,7 +36,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A part's gateway, listening for its ranks and perhaps for other sites. */
@@ -49,11 +53,14 @@ final class PartGateway implements AutoCloseable {
   private final LinkSettings links;
   private final Gateway gateway;
   private final Path nodeFolder;
+  private final Console console;
   private int port;
+  private @Nullable GuestTunnel tunnel;
 
-  PartGateway(Part part, Map<String, String> environment, Consumer<String> log)
+  PartGateway(Part part, Map<String, String> environment, Console console)
       throws LaunchException, IOException {
     this.part = part;
+    this.console = console;
     Task.Meeting meeting = part.task().meeting();
     Optional<RelayRoute> relay =
         Optional.ofNullable(meeting.relay())
@@ -61,8 +68,7 @@ final class PartGateway implements AutoCloseable {
                 route ->
                     new RelayRoute(
                         new Address(
-                            route.host().isEmpty() ? part.assignment().portalHost() : route.host(),
-                            route.port()),
+                            route.host().isEmpty() ? portalHost(part) : route.host(), route.port()),
                         route.ticket()));
     links =
         new LinkSettings(
@@ -72,7 +78,8 @@ final class PartGateway implements AutoCloseable {
             "job " + part.task().job(),
             meeting.compress(),
             PATIENCE,
-            SILENCE);
+            SILENCE,
+            part.task().guests() != null);
     JobTls tls =
         new JobTls(JobKey.parse(meeting.key()), !"jdk".equals(environment.get("GRIDSPAN_TLS")));
     gateway =
@@ -81,7 +88,7 @@ final class PartGateway implements AutoCloseable {
             new Network(links.name(), !"nio".equals(environment.get("GRIDSPAN_TRANSPORT"))),
             tls,
             credentials,
-            log);
+            console::say);
     nodeFolder = SiteFiles.createFolder(environment, credentials);
     Files.createSymbolicLink(part.folder().nodeFolderLink(), nodeFolder);
   }
@@ -135,14 +142,44 @@ final class PartGateway implements AutoCloseable {
           Optional.ofNullable(addresses.get(site.name())).map(Address::parse);
       sites.add(new Site(site.name(), site.ranks(), Optional.empty(), address));
     }
+    Task.Guests guests = part.task().guests();
+    if (guests != null && part.index() == Endpoints.GUESTS_SITE) {
+      openForGuests(guests);
+    }
     gateway.connect(new Sites(sites), false);
     gateway.startKeepers();
   }
 
   @Override
   public void close() throws IOException {
+    if (tunnel != null) {
+      tunnel.close();
+    }
     gateway.close();
     Files.deleteIfExists(part.folder().jobFile());
+  }
+
+  private void openForGuests(Task.Guests guests) {
+    GuestLog log =
+        new GuestLog() {
+          @Override
+          public void print(boolean toErrors, String lines) {
+            (toErrors ? console.err() : console.out())
+                .printLine(lines.substring(0, lines.length() - 1));
+          }
+
+          @Override
+          public void say(String message) {
+            console.say(message);
+          }
+        };
+    GuestDoor door = gateway.openForGuests(Duration.ofSeconds(guests.patienceSeconds()), log);
+    URI portal = URI.create(part.assignment().portal());
+    tunnel = new GuestTunnel(portal, part.task().job(), guests.secret(), door, console::say);
+  }
+
+  private static String portalHost(Part part) {
+    return URI.create(part.assignment().portal()).getHost().replaceAll("[\\[\\]]", "");
   }
 
   /**

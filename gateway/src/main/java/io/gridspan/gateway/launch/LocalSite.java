@@ -49,7 +49,8 @@ final class LocalSite {
             request.name(),
             request.compress(),
             request.patience(),
-            request.silence());
+            request.silence(),
+            false);
     this.site = request.sites().get(index);
     this.otherNodes = Nodes.mayBeSeveral(request, site);
     this.credentials = new RankCredentials();

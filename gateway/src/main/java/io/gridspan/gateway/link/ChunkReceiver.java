@@ -2,27 +2,23 @@ package io.gridspan.gateway.link;
 
 import io.gridspan.gateway.compress.Codec;
 import io.gridspan.gateway.compress.Method;
-import io.gridspan.gateway.wire.Endpoints;
 import io.gridspan.gateway.wire.FrameSink;
 import io.gridspan.gateway.wire.Frames;
 import io.gridspan.gateway.wire.ProtocolException;
 import io.netty.buffer.ByteBuf;
+import java.util.function.IntPredicate;
 
 /** The receiving half of a link: it checks and expands chunks, and passes their frames on. */
 final class ChunkReceiver {
-  private final Endpoints.Range senders;
-  private final Endpoints.Range receivers;
+  private final IntPredicate senders;
+  private final IntPredicate receivers;
   private final Codec codec;
   private final Traffic traffic;
   private final FrameSink sink;
   private int sequence;
 
   ChunkReceiver(
-      Endpoints.Range senders,
-      Endpoints.Range receivers,
-      Codec codec,
-      Traffic traffic,
-      FrameSink sink) {
+      IntPredicate senders, IntPredicate receivers, Codec codec, Traffic traffic, FrameSink sink) {
     this.senders = senders;
     this.receivers = receivers;
     this.codec = codec;
@@ -67,7 +63,7 @@ final class ChunkReceiver {
       int size = Frames.checkedSize(buffer, index, room);
       int source = Frames.source(buffer, index);
       int destination = Frames.destination(buffer, index);
-      if (!senders.contains(source) || !receivers.contains(destination)) {
+      if (!senders.test(source) || !receivers.test(destination)) {
         throw new ProtocolException(
             "a frame from rank " + source + " to rank " + destination + " on the wrong link");
       }

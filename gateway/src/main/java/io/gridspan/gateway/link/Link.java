@@ -44,8 +44,8 @@ final class Link implements LinkConnection.Stage {
                 : null);
     receiver =
         new ChunkReceiver(
-            shared.endpoints().range(site),
-            shared.endpoints().range(settings.self()),
+            shared.endpoints().behind(site),
+            shared.endpoints().behind(settings.self()),
             shared.codec(),
             connection.wire().received,
             shared.frames());

@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param run the name that tells this run from others with the same key
  * @param patience how long to wait for the other sites to appear
  * @param silence how long a link may stay silent before its site counts as lost
+ * @param elastic whether portable nodes may join
  */
 public record LinkSettings(
     Sites sites,
@@ -20,7 +21,8 @@ public record LinkSettings(
     String run,
     boolean compress,
     Duration patience,
-    Duration silence) {
+    Duration silence,
+    boolean elastic) {
 
   public String name() {
     return sites.name(self);

@@ -10,7 +10,7 @@ import io.netty.buffer.ByteBufAllocator;
 import java.util.List;
 
 /** The encoding of the control channel in docs/rank-protocol.md. */
-final class ControlFrames {
+public final class ControlFrames {
   /** Room for a hello with the longest host name, and little more. */
   static final int MAX_HELLO_BYTES = 512;
 
@@ -41,12 +41,13 @@ final class ControlFrames {
     return finish(allocator.ioBuffer().writeZero(Frames.HEADER_BYTES), START);
   }
 
-  static ByteBuf welcome(ByteBufAllocator allocator, Endpoints endpoints, int endpoint) {
+  public static ByteBuf welcome(ByteBufAllocator allocator, Endpoints endpoints, int endpoint) {
     int site = endpoints.siteOf(endpoint);
     List<Endpoints.Range> ranges = endpoints.ranges();
     ByteBuf out = allocator.ioBuffer().writeZero(Frames.HEADER_BYTES);
     out.writeIntLE(endpoint).writeIntLE(site).writeIntLE(ranges.size());
-    out.writeIntLE(Budget.of(endpoints, site).spareCreditOf(endpoint == ranges.get(site).first()));
+    boolean leads = endpoint == ranges.get(site).first() && !endpoints.isGuest(endpoint);
+    out.writeIntLE(Budget.of(endpoints, site).spareCreditOf(leads));
     for (int index = 0; index < ranges.size(); index++) {
       Endpoints.Range range = ranges.get(index);
       out.writeIntLE(range.first()).writeIntLE(range.count());

@@ -4,6 +4,9 @@ import io.gridspan.core.job.LinkStats;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Sites;
+import io.gridspan.gateway.guest.GuestDoor;
+import io.gridspan.gateway.guest.GuestLog;
+import io.gridspan.gateway.guest.Guests;
 import io.gridspan.gateway.link.LinkEvents;
 import io.gridspan.gateway.link.LinkMessage;
 import io.gridspan.gateway.link.LinkSettings;
@@ -19,6 +22,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -41,6 +45,7 @@ public final class Gateway implements AutoCloseable {
   private final Agreement agreement;
   private final Mesh mesh;
   private final RankServer ranks;
+  private @Nullable Guests guests;
   private final CompletableFuture<Boolean> stopping = new CompletableFuture<>();
   private final CompletableFuture<Void> complaintsExpected = new CompletableFuture<>();
   private final CompletableFuture<Report> report = new CompletableFuture<>();
@@ -53,6 +58,9 @@ public final class Gateway implements AutoCloseable {
       RankCredentials credentials,
       Consumer<String> log) {
     Endpoints endpoints = new Endpoints(settings.sites());
+    if (settings.elastic()) {
+      endpoints.allowGuests();
+    }
     Wiring wiring = new Wiring();
     this.network = network;
     router = new Router(endpoints, settings.self());
@@ -95,6 +103,13 @@ public final class Gateway implements AutoCloseable {
           Network.probeWhenIdle(channel);
           ranks.accept(channel);
         });
+  }
+
+  /** For the first site of an elastic job, before it {@link #connect}s. */
+  public GuestDoor openForGuests(Duration patience, GuestLog log) {
+    Guests own = new Guests(router, network, patience, log);
+    network.execute(() -> guests = own);
+    return new GuestDoor(own, network::execute);
   }
 
   /**
@@ -187,6 +202,9 @@ public final class Gateway implements AutoCloseable {
     @Override
     public void welcomeRanks() {
       ranks.welcomeAll();
+      if (guests != null) {
+        guests.start();
+      }
     }
 
     @Override
@@ -209,7 +227,14 @@ public final class Gateway implements AutoCloseable {
     public void end(Outcome outcome) {
       // Later, since the link that brought the news may be in the middle of a read.
       network.execute(
-          () -> mesh.close().thenRun(() -> report.complete(new Report(outcome, mesh.stats()))));
+          () -> {
+            CompletableFuture<Void> guestsGone =
+                guests == null
+                    ? CompletableFuture.completedFuture(null)
+                    : guests.finish(outcome.status() == 0);
+            CompletableFuture.allOf(guestsGone, mesh.close())
+                .thenRun(() -> report.complete(new Report(outcome, mesh.stats())));
+          });
     }
   }
 }

@@ -13,18 +13,33 @@ public record Budget(int allowance, int spareCredit, long queueLimit) {
   private static final long MIN_ALLOWANCE = 2048;
   private static final long MAX_ALLOWANCE = 32 * MIB;
 
+  /** What holds both ways between a portable rank and any other. */
+  public static final int GUEST_ALLOWANCE = 64 * 1024;
+
+  public static final int GUEST_SPARE = 256 * 1024;
+
+  /** What a site's ranks may have sent to all portable ranks together. */
+  private static final long TOWARDS_GUESTS_BYTES = 1024 * MIB;
+
   /** Collectives cross a link between the sites' first ranks, so those have enough to fill it. */
   public int spareCreditOf(boolean firstOfSite) {
     return firstOfSite ? (int) Math.max(spareCredit, MAX_ALLOWANCE) : spareCredit;
   }
 
   public static Budget of(Endpoints endpoints, int site) {
+    if (endpoints.range(site).failurePolicy() == Endpoints.LOSS_IS_ERROR) {
+      long queueLimit = 8 * MIB + 2L * GUEST_ALLOWANCE * endpoints.fixed();
+      return new Budget(GUEST_ALLOWANCE, GUEST_SPARE, queueLimit);
+    }
     long ranks = endpoints.range(site).count();
-    long remoteRanks = Math.max(1, endpoints.total() - ranks);
+    long remoteRanks = Math.max(1, endpoints.fixed() - ranks);
     long spare = Math.max(MIN_SITE_BYTES, ranks * MIB) / ranks / 2;
     long allowance = Math.max(MIN_ALLOWANCE, Math.min(MAX_ALLOWANCE, spare / remoteRanks));
     // Two accounts per sender, and as much again for headers and replies, which nobody pays for.
     long queueLimit = 4 * (ranks * (spare + remoteRanks * allowance) + MAX_ALLOWANCE);
+    if (site == Endpoints.GUESTS_SITE && endpoints.total() > endpoints.fixed()) {
+      queueLimit += TOWARDS_GUESTS_BYTES;
+    }
     return new Budget((int) allowance, (int) spare, queueLimit);
   }
 }

@@ -5,11 +5,21 @@ import io.gridspan.core.job.Sites;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /** Which site each endpoint belongs to: consecutive ranges, to which more can be appended. */
 public final class Endpoints {
   /** The failure policy of a site whose loss ends the job. */
   public static final int LOSS_ENDS_JOB = 0;
+
+  /** That of portable nodes, whose loss is an error that the program can handle. */
+  public static final int LOSS_IS_ERROR = 1;
+
+  /** How many portable ranks a job can have in its life. */
+  public static final int MAX_JOINS = 100_000;
+
+  /** The site through whose gateway portable ranks come. */
+  public static final int GUESTS_SITE = 0;
 
   /** The endpoints of one site. */
   public record Range(String site, int first, int count, int failurePolicy) {
@@ -21,6 +31,7 @@ public final class Endpoints {
   private final List<Range> ranges = new ArrayList<>();
   private int[] firsts = new int[0];
   private int total;
+  private int firstGuest = Integer.MAX_VALUE;
 
   public Endpoints(Sites sites) {
     for (Site site : sites.list()) {
@@ -34,6 +45,27 @@ public final class Endpoints {
     firsts[ranges.size()] = total;
     ranges.add(new Range(site, total, count, failurePolicy));
     total += count;
+  }
+
+  /** Adds one last range, of which each portable rank takes the next endpoint. */
+  public void allowGuests() {
+    firstGuest = total;
+    append("portable-nodes", MAX_JOINS, LOSS_IS_ERROR);
+  }
+
+  public boolean isGuest(int endpoint) {
+    return endpoint >= firstGuest && endpoint < total;
+  }
+
+  /** The number of endpoints that are not portable. */
+  public int fixed() {
+    return Math.min(total, firstGuest);
+  }
+
+  /** The endpoints that a link to this site leads to. */
+  public IntPredicate behind(int site) {
+    Range own = range(site);
+    return endpoint -> own.contains(endpoint) || (site == GUESTS_SITE && isGuest(endpoint));
   }
 
   public List<Range> ranges() {

@@ -1,6 +1,7 @@
 package io.gridspan.gateway.wire;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 
 /**
  * The header of a frame, read in place.
@@ -18,13 +19,33 @@ public final class Frames {
   public static final int MESSAGE_CHANNEL = 1;
   public static final int ENVELOPE = 1;
   public static final int DATA = 2;
+  public static final int MATCHED = 3;
+  public static final int CREDIT = 4;
+  public static final int CANCEL = 5;
+  public static final int CANCELLED = 6;
+  public static final int LOST = 7;
+  public static final int EXPEL = 8;
   public static final int BULK = 1;
+  public static final int CREDITED = 2;
 
-  private static final int ENVELOPE_FIELD_BYTES = 40;
-  private static final int DATA_FIELD_BYTES = 16;
+  public static final int ENVELOPE_FIELD_BYTES = 40;
+  public static final int DATA_FIELD_BYTES = 16;
   private static final int LARGE_FRAME_BYTES = 32 * 1024;
 
   private Frames() {}
+
+  /** A frame of the gateway's own, in a buffer that needs no release. */
+  public static ByteBuf of(int channel, int type, int source, int destination, byte[] body) {
+    // The news of a loss must not pass the lost rank's last data.
+    int flags = channel == MESSAGE_CHANNEL && type == LOST ? BULK : 0;
+    return Unpooled.wrappedBuffer(new byte[HEADER_BYTES + body.length])
+        .clear()
+        .writeIntLE(body.length)
+        .writeBytes(new byte[] {(byte) channel, (byte) type, (byte) flags, 0})
+        .writeIntLE(source)
+        .writeIntLE(destination)
+        .writeBytes(body);
+  }
 
   /** The size with the header of the frame at an index, if its body is within the limit. */
   public static int checkedSize(ByteBuf buffer, int index, int maxBodyBytes) {
@@ -46,6 +67,10 @@ public final class Frames {
 
   public static boolean isBulk(ByteBuf buffer, int index) {
     return (buffer.getByte(index + 6) & BULK) != 0;
+  }
+
+  public static boolean isCredited(ByteBuf buffer, int index) {
+    return (buffer.getByte(index + 6) & CREDITED) != 0;
   }
 
   public static int element(ByteBuf buffer, int index) {

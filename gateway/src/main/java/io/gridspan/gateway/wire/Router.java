@@ -1,9 +1,14 @@
 package io.gridspan.gateway.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Passes each frame to the way out that leads to its destination, and flushes those it used. */
@@ -16,7 +21,12 @@ public final class Router implements FrameSink {
   private final int firstRank;
   private final @Nullable Route[] toRanks;
   private final List<@Nullable Route> toSites = new ArrayList<>();
+  private final Map<Integer, Route> toGuests = new HashMap<>();
   private final ArrayDeque<Route> used = new ArrayDeque<>();
+  private final GuestQuota quota = new GuestQuota();
+
+  /** Guests whose frames no longer pass. */
+  private final BitSet expelled = new BitSet();
 
   public Router(Endpoints endpoints, int self) {
     this.endpoints = endpoints;
@@ -40,18 +50,40 @@ public final class Router implements FrameSink {
     toSites.set(site, new Route(target, Budget.of(endpoints, site).queueLimit()));
   }
 
+  public void addGuest(int endpoint, FrameTarget target) {
+    long limit = Budget.of(endpoints, endpoints.siteOf(endpoint)).queueLimit();
+    toGuests.put(endpoint, new Route(target, limit));
+  }
+
+  /** Frames for it are dropped from now on. Its target must have let go of those that it held. */
+  public void removeGuest(int endpoint) {
+    Route route = toGuests.remove(endpoint);
+    if (route != null) {
+      quota.settle(route.share);
+    }
+  }
+
   @Override
   public void onFrame(ByteBuf buffer, int index, int size) {
     int destination = Frames.destination(buffer, index);
     Route route = routeTo(destination);
     if (route == null) {
+      if (endpoints.isGuest(destination)) {
+        return;
+      }
       throw new ProtocolException("a frame for rank " + destination + " before the job's start");
     }
+    int source = Frames.source(buffer, index);
+    if (endpoints.isGuest(source)
+        && Frames.type(buffer, index) != Frames.LOST
+        && !admit(source, route, size)) {
+      return;
+    }
+    route.share.onQueued(size);
     route.target.onFrame(buffer, index, size);
     long queuedBytes = route.target.queuedBytes();
-    if (queuedBytes > route.limit) {
-      throw new ProtocolException(
-          "more than flow control allows: " + queuedBytes + " bytes wait for rank " + destination);
+    if (queuedBytes > route.limit && queuedBytes - quota.settle(route.share) > route.limit) {
+      onOverflow(destination, queuedBytes);
     }
     if (queuedBytes >= EAGER_FLUSH_BYTES) {
       route.target.flush();
@@ -69,22 +101,55 @@ public final class Router implements FrameSink {
     }
   }
 
+  private boolean admit(int guest, Route route, int size) {
+    if (!expelled.get(guest) && !quota.charge(route.share, guest, size)) {
+      expel(guest, "it sent more than flow control allows");
+    }
+    return !expelled.get(guest);
+  }
+
+  private void onOverflow(int destination, long queuedBytes) {
+    if (!toGuests.containsKey(destination)) {
+      throw new ProtocolException(
+          "more than flow control allows: " + queuedBytes + " bytes wait for rank " + destination);
+    }
+    expel(destination, "it does not read what is sent to it");
+  }
+
+  private void expel(int guest, String why) {
+    if (!expelled.get(guest)) {
+      expelled.set(guest);
+      ByteBuf frame =
+          Frames.of(Frames.MESSAGE_CHANNEL, Frames.EXPEL, firstRank, guest, why.getBytes(UTF_8));
+      onFrame(frame, 0, frame.readableBytes());
+    }
+  }
+
   private @Nullable Route routeTo(int endpoint) {
+    if (endpoints.isGuest(endpoint)) {
+      return self == Endpoints.GUESTS_SITE ? toGuests.get(endpoint) : toSite(Endpoints.GUESTS_SITE);
+    }
     int site = endpoints.siteOf(endpoint);
     if (site == self) {
       return toRanks[endpoint - firstRank];
     }
+    return toSite(site);
+  }
+
+  private @Nullable Route toSite(int site) {
     return site < toSites.size() ? toSites.get(site) : null;
   }
 
   private static final class Route {
     final FrameTarget target;
     final long limit;
+    final GuestQuota.Share share;
     boolean used;
 
     Route(FrameTarget target, long limit) {
       this.target = target;
       this.limit = limit;
+      this.share = new GuestQuota.Share(target);
     }
   }
 }

@@ -21,7 +21,7 @@ class LibraryCacheTest {
   /** This is also where the C sources are held to their warnings. */
   @ParameterizedTest
   @MethodSource("io.gridspan.gateway.library.InstalledMpi#compilers")
-  void compilesOnceWithoutWarningsAndExportsOnlyMpiNames(String mpicc) throws Exception {
+  void compilesOnceWithoutWarningsAndExportsOnlyItsInterface(String mpicc) throws Exception {
     Map<String, String> strict =
         InstalledMpi.environmentWith("-Wall -Wextra -Werror -Wl,--no-undefined");
     Library library = new LibraryCache(folder).obtain(List.of(mpicc), strict);
@@ -31,8 +31,9 @@ class LibraryCacheTest {
     assertThat(Files.getLastModifiedTime(library.sharedObject())).isEqualTo(built);
     String shared = library.sharedObject().toString();
     assertThat(InstalledMpi.output("nm", "-D", "--defined-only", "-j", shared).lines())
-        .contains("MPI_Send", "PMPI_Send", "MPI_Win_create", "PMPI_File_open")
-        .allMatch(name -> name.matches("(?i)(p?mpix?|ompi)_\\w+|ucp_worker_progress"));
+        .contains("MPI_Send", "PMPI_Send", "MPI_Win_create", "PMPI_File_open", "gridspan_library_1")
+        .allMatch(
+            name -> name.matches("(?i)(p?mpix?|ompi)_\\w+|ucp_worker_progress|gridspan_library_1"));
     assertThat(InstalledMpi.output("readelf", "-d", shared)).contains("[libmpi");
     assertThat(InstalledMpi.output("readelf", "-d", library.keeper().toString()))
         .doesNotContain("[libmpi");

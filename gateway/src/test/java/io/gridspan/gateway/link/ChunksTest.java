@@ -49,8 +49,8 @@ class ChunksTest {
     received.clear();
     ChunkReceiver receiver =
         new ChunkReceiver(
-            endpoints.range(0),
-            endpoints.range(1),
+            endpoints.behind(0),
+            endpoints.behind(1),
             codec,
             new Traffic(),
             TestFrames.collectInto(received));

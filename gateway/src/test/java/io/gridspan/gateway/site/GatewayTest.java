@@ -60,7 +60,7 @@ class GatewayTest {
     RankCredentials credentials = new RankCredentials();
     Gateway gateway =
         new Gateway(
-            new LinkSettings(sites, Optional.empty(), self, "", true, patient, patient),
+            new LinkSettings(sites, Optional.empty(), self, "", true, patient, patient, false),
             network,
             tls,
             credentials,
