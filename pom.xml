@@ -80,6 +80,16 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
+        <groupId>com.dylibso.chicory</groupId>
+        <artifactId>compiler</artifactId>
+        <version>1.7.5</version>
+      </dependency>
+      <dependency>
+        <groupId>com.dylibso.chicory</groupId>
+        <artifactId>runtime</artifactId>
+        <version>1.7.5</version>
+      </dependency>
+      <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit-junit5</artifactId>
         <version>1.5.0</version>

@@ -30,6 +30,7 @@ public final class Main {
           HeaderCommand.class,
           RelayCommand.class,
           AgentCommand.class,
+          WorkerCommand.class,
           SubmitCommand.class,
           StatusCommand.class,
           LogsCommand.class,
