@@ -90,16 +90,37 @@ public final class SourceRecipe implements Recipe {
     return "./" + OBJECTS + "/program";
   }
 
-  private List<Source> sources() throws IOException, LaunchException {
+  /** The sources among a job's files. */
+  static List<Source> scan(Path folder, List<String> paths) throws IOException {
     List<Source> sources = new ArrayList<>();
-    for (Task.Input file : work.files()) {
-      Optional<Language> language = Language.of(file.path());
+    for (String path : paths) {
+      Optional<Language> language = Language.of(path);
       // macOS puts a binary "._NAME" beside each file of an archive.
-      if (language.isPresent() && !("/" + file.path()).contains("/._")) {
-        sources.add(
-            Source.scan(file.path(), language.get(), TextFiles.text(folder.resolve(file.path()))));
+      if (language.isPresent() && !("/" + path).contains("/._")) {
+        sources.add(Source.scan(path, language.get(), TextFiles.text(folder.resolve(path))));
       }
     }
+    return sources;
+  }
+
+  /** Names the job's folder, and each that holds a header. */
+  static List<String> includeFlags(List<String> paths) {
+    List<String> flags = new ArrayList<>(List.of("-I."));
+    paths.stream()
+        .filter(path -> path.contains("/") && HEADER.matcher(path).matches())
+        .map(path -> "-I./" + path.substring(0, path.lastIndexOf('/')))
+        .distinct()
+        .limit(MAX_INCLUDE_FOLDERS)
+        .forEach(flags::add);
+    return flags;
+  }
+
+  private List<String> paths() {
+    return work.files().stream().map(Task.Input::path).toList();
+  }
+
+  private List<Source> sources() throws IOException, LaunchException {
+    List<Source> sources = scan(folder, paths());
     if (sources.isEmpty()) {
       throw new LaunchException("the job has no C, C++ or Fortran file to compile");
     }
@@ -108,14 +129,8 @@ public final class SourceRecipe implements Recipe {
 
   /** The user's come last, and so win. */
   private List<String> compilerFlags() {
-    List<String> flags = new ArrayList<>(List.of("-O2", "-I."));
-    work.files().stream()
-        .map(Task.Input::path)
-        .filter(path -> path.contains("/") && HEADER.matcher(path).matches())
-        .map(path -> "-I./" + path.substring(0, path.lastIndexOf('/')))
-        .distinct()
-        .limit(MAX_INCLUDE_FOLDERS)
-        .forEach(flags::add);
+    List<String> flags = new ArrayList<>(List.of("-O2"));
+    flags.addAll(includeFlags(paths()));
     library.map(HeaderLibrary::compilerFlags).ifPresent(flags::addAll);
     flags.addAll(work.compilerFlags());
     return flags;

@@ -32,8 +32,7 @@ public final class TextFiles {
     if ((script || isProgram) && !file.toFile().setExecutable(true)) {
       throw new IOException("cannot make " + file.getFileName() + " executable");
     }
-    String name = file.getFileName().toString();
-    if ((script || isProgram || Language.of(name).isPresent() || CODE.matcher(name).matches())
+    if ((script || isProgram || isCode(file))
         && !head.contains("\0")
         && Files.size(file) <= MAX_BYTES) {
       byte[] before = Files.readAllBytes(file);
@@ -44,6 +43,12 @@ public final class TextFiles {
         Files.write(file, after);
       }
     }
+  }
+
+  /** Goes by its name alone. */
+  static boolean isCode(Path file) {
+    String name = file.getFileName().toString();
+    return Language.of(name).isPresent() || CODE.matcher(name).matches();
   }
 
   /** One character per byte, so that any encoding passes. */

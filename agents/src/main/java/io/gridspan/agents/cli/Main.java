@@ -35,7 +35,8 @@ public final class Main {
           StatusCommand.class,
           LogsCommand.class,
           CancelCommand.class,
-          DownloadCommand.class);
+          DownloadCommand.class,
+          CompilePortableCommand.class);
 
   /** These need the source tree, so the script that starts this program handles them. */
   private static final String SCRIPT_COMMANDS =
@@ -83,7 +84,8 @@ public final class Main {
 
   private static Optional<Class<?>> named(String name) {
     return COMMANDS.stream()
-        .filter(command -> command.getSimpleName().equalsIgnoreCase(name + "Command"))
+        .filter(
+            command -> command.getSimpleName().equalsIgnoreCase(name.replace("-", "") + "Command"))
         .findAny();
   }
 

@@ -58,7 +58,7 @@ final class EntryPoint {
 
   /** Defines both names, since Fortran bindings call the one that starts with P. */
   String definition() {
-    String list = list(function.parameters(), Parameter::declaration);
+    String list = parameterList();
     boolean profiled = header.hasProfilingName(function);
     String name = (profiled ? "P" : "") + function.name();
     StringBuilder code = new StringBuilder("GS_EXPORT int " + name + "(" + list + ") {\n");
@@ -69,6 +69,10 @@ final class EntryPoint {
       code.append(" __attribute__((alias(\"" + name + "\")));\n");
     }
     return code.toString();
+  }
+
+  String parameterList() {
+    return list(function.parameters(), Parameter::declaration);
   }
 
   private List<String> body() {
@@ -98,7 +102,7 @@ final class EntryPoint {
       lines.add("gs_comm *spanning = gs_comm_find(" + comm() + ");");
       lines.add("if (spanning) {");
       if (row.across() == Across.SPAN) {
-        lines.add("    " + leave(callWith("gs_" + row.name(), function.parameters(), "spanning")));
+        lines.add("    " + leave(callSpanning()));
       } else {
         lines.add("    gs_schedule *plan = gs_schedule_new(spanning);");
         lines.add("    " + leave(runPlan()));
@@ -113,7 +117,13 @@ final class EntryPoint {
     return lines;
   }
 
-  private String runPlan() {
+  /** A call in which the variable {@code spanning} stands for the communicator. */
+  String callSpanning() {
+    return callWith("gs_" + row.name(), function.parameters(), "spanning");
+  }
+
+  /** A call that fills and runs or starts the schedule in the variable {@code plan}. */
+  String runPlan() {
     if (!isNonblocking()) {
       String plan = callWith("gs_plan_" + row.name(), function.parameters(), "plan");
       return "gs_schedule_run(plan, " + plan + ")";
@@ -202,7 +212,7 @@ final class EntryPoint {
   }
 
   /** The communicator that the call is about, and that its errors are raised on. */
-  private String comm() {
+  String comm() {
     List<Parameter> all = function.parameters();
     if (all.size() == 1 && all.get(0).type().equals("MPI_Comm") && all.get(0).isPointer()) {
       return "*" + all.get(0).name();
@@ -234,7 +244,7 @@ final class EntryPoint {
     return "int " + prefix + row.name() + "(" + list(function.parameters(), spelling) + ");";
   }
 
-  private String call(String name) {
+  String call(String name) {
     return callWith(name, function.parameters(), comm().replace("*", ""));
   }
 

@@ -10,10 +10,12 @@ import java.util.Map;
  * site so that a function gridspan has never heard of is refused rather than answered locally.
  */
 final class GeneratedSources {
+  private final FunctionTable table;
   private final MpiHeader header;
   private final List<EntryPoint> entryPoints;
 
   GeneratedSources(FunctionTable table, MpiHeader header) {
+    this.table = table;
     this.header = header;
     this.entryPoints =
         header.functions().stream()
@@ -28,6 +30,23 @@ final class GeneratedSources {
         "generated/native_functions.h", nativeFunctions(),
         "generated/handwritten.h", handwritten(),
         "generated/entry_points.c", definitions());
+  }
+
+  /** The same for a portable rank's module, where the header is solo's. */
+  Map<String, String> portableFiles() {
+    StringBuilder solo = new StringBuilder();
+    StringBuilder definitions = new StringBuilder("#include \"portable/entry_points.h\"\n");
+    for (Prototype function : header.functions()) {
+      solo.append("__typeof__(" + function.name() + ") solo_" + function.shortName() + ";\n");
+      definitions.append('\n');
+      definitions.append(
+          new PortableEntryPoint(function, table.rowOf(function), header).definition());
+    }
+    return Map.of(
+        "generated/native_functions.h", "#include \"solo/native_functions.h\"\n",
+        "generated/solo_functions.h", solo.toString(),
+        "generated/handwritten.h", handwritten(),
+        "generated/entry_points.c", definitions.toString());
   }
 
   /** One line per function for an X macro: the member's name, the function, and its symbol. */

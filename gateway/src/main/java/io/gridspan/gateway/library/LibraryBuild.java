@@ -1,17 +1,10 @@
 package io.gridspan.gateway.library;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
 /** One way to compile the sources: with this compiler, against its MPI, with these flags. */
 final class LibraryBuild {
@@ -52,35 +45,18 @@ final class LibraryBuild {
 
   /** Equal keys give interchangeable results. */
   String key() {
-    String inputs =
-        String.join(
-            "\n",
-            sources.fingerprint(),
-            System.getProperty("os.arch"),
-            shownWords.toString(),
-            extraFlags.toString(),
-            preprocessedHeader);
-    try {
-      byte[] digest = MessageDigest.getInstance("SHA-256").digest(inputs.getBytes(UTF_8));
-      return HexFormat.of().formatHex(digest, 0, 12);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java has SHA-256", e);
-    }
+    return CacheFolders.key(
+        sources.fingerprint(),
+        System.getProperty("os.arch"),
+        shownWords.toString(),
+        extraFlags.toString(),
+        preprocessedHeader);
   }
 
   /** Writes the sources into {@code directory} and compiles them to {@code result}. */
   void compile(Path directory, Library result) throws IOException {
     FunctionTable table = new FunctionTable(sources.read(FunctionTable.PATH));
-    Map<String, String> files = new TreeMap<>(new GeneratedSources(table, header()).files());
-    for (String path : sources.paths()) {
-      files.put(path, sources.read(path));
-    }
-    for (Map.Entry<String, String> file : files.entrySet()) {
-      Path target = directory.resolve(file.getKey());
-      Files.createDirectories(target.getParent());
-      Files.writeString(target, file.getValue());
-    }
-    List<String> units = files.keySet().stream().filter(path -> path.endsWith(".c")).toList();
+    List<String> units = sources.unpack(directory, new GeneratedSources(table, header()).files());
 
     List<String> keeper = arguments(result.keeper());
     keeper.add("-Wl,--as-needed");

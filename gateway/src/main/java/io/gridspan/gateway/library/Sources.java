@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -69,6 +70,20 @@ final class Sources {
         .filter(path -> path.startsWith(C_FOLDER))
         .map(path -> path.substring(C_FOLDER.length()))
         .toList();
+  }
+
+  /** Writes all sources and the generated ones into a folder, and returns the C files' paths. */
+  List<String> unpack(Path directory, Map<String, String> generated) throws IOException {
+    Map<String, String> files = new TreeMap<>(generated);
+    for (String path : paths()) {
+      files.put(path, read(path));
+    }
+    for (Map.Entry<String, String> file : files.entrySet()) {
+      Path target = directory.resolve(file.getKey());
+      Files.createDirectories(target.getParent());
+      Files.writeString(target, file.getValue());
+    }
+    return files.keySet().stream().filter(path -> path.endsWith(".c")).toList();
   }
 
   String read(String path) throws IOException {

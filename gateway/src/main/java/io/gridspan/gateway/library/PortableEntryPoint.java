@@ -1,0 +1,54 @@
+package io.gridspan.gateway.library;
+
+import io.gridspan.gateway.library.FunctionTable.Row;
+
+/**
+ * The C code between a portable rank's program and one function of solo's {@code mpi.h}. Every
+ * communicator has a side table there, so one that lacks it is simply wrong.
+ */
+final class PortableEntryPoint {
+  private final Prototype function;
+  private final Row row;
+  private final EntryPoint calls;
+
+  PortableEntryPoint(Prototype function, Row row, MpiHeader header) {
+    this.function = function;
+    this.row = row;
+    this.calls = new EntryPoint(function, row, header);
+  }
+
+  String definition() {
+    return "%s %s(%s) {\n    %s\n}\n"
+        .formatted(function.returnType(), function.name(), calls.parameterList(), body());
+  }
+
+  private String body() {
+    if (!function.returnType().equals("int")) {
+      return "return solo_" + calls.call(row.name()) + ";";
+    }
+    return switch (row.across()) {
+      case NATIVE -> within("gs_enter", "solo_" + calls.call(row.name()));
+      case ENTRY -> within("gs_enter", "gs_" + calls.call(row.name()));
+      case OWN -> within("gs_enter_running", "gs_" + calls.call(row.name()));
+      case SPAN -> onSideTable("", calls.callSpanning());
+      case PLAN -> onSideTable("gs_schedule *plan = gs_schedule_new(spanning);", calls.runPlan());
+      default ->
+          throw new IllegalStateException(
+              "solo's mpi.h declares " + function.name() + ", which cannot span sites");
+    };
+  }
+
+  private String within(String enter, String call) {
+    return "%s(\"%s\");\n    return gs_leave(%s);".formatted(enter, function.name(), call);
+  }
+
+  private String onSideTable(String preparation, String call) {
+    return String.join(
+        "\n    ",
+        "gs_enter_running(\"" + function.name() + "\");",
+        "gs_comm *spanning = gs_comm_find(" + calls.comm() + ");",
+        "if (!spanning) return gs_leave(solo_bad_comm(" + calls.comm() + "));",
+        preparation,
+        "return gs_leave(" + call + ");");
+  }
+}

@@ -1,0 +1,163 @@
+package io.gridspan.gateway.library;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** libgridspan over solo, compiled to WebAssembly: all of a module but the job's own code. */
+public final class PortableRuntime {
+  /** For every C file of a module. */
+  public static final List<String> TARGET_FLAGS =
+      List.of(
+          "--target=wasm32-wasi",
+          "-DGRIDSPAN_PORTABLE",
+          "-D_WASI_EMULATED_GETPID",
+          "-D_WASI_EMULATED_MMAN",
+          "-D_WASI_EMULATED_PROCESS_CLOCKS",
+          "-D_WASI_EMULATED_SIGNAL");
+
+  /** In the runtime's folder: the object to link, and the headers that a program may include. */
+  public static final String OBJECT = "runtime.o";
+
+  public static final String HEADERS = "include";
+
+  /** Empty headers that wasi-libc lacks, so that a build fails on what is used, by its name. */
+  public static final String ABSENT_HEADERS = "absent";
+
+  private static final List<String> ABSENT =
+      List.of("dlfcn.h", "netdb.h", "omp.h", "pthread.h", "setjmp.h", "sys/wait.h");
+
+  private static final Map<String, String> PUBLIC_HEADERS =
+      Map.of(
+          "mpi.h", "solo/mpi.h",
+          "gridspan.h", "program/gridspan.h",
+          "gridspan_job.h", "portable/job.h");
+
+  /** The units that need Linux or a site's MPI. The folder {@code portable} stands in for them. */
+  private static final Pattern FOR_SITES =
+      Pattern.compile(
+          "(keeper/.*|api/.*|base/(crowding|lock|native)|comm/intercomm|elastic/update_fixed"
+              + "|link/(dial|job_file|socket)|p2p/(courtesy|shadow))\\.c");
+
+  /** A program may well have a variable called "native". */
+  private static final List<String> FLAGS =
+      List.of(
+          "-std=c11",
+          "-O2",
+          "-D_GNU_SOURCE",
+          "-Dnative=gs_solo",
+          "-I.",
+          "-Isolo",
+          "-include",
+          "solo/solo.h");
+
+  private final Path clang;
+  private final Map<String, String> environment;
+  private final Sources sources = new Sources();
+
+  public PortableRuntime(Path clang, Map<String, String> environment) throws IOException {
+    this.clang = clang;
+    this.environment = Map.copyOf(environment);
+  }
+
+  /**
+   * Returns the runtime's folder, compiling it into the cache if it is not there yet.
+   *
+   * @param linker the wasm-ld that goes with the compiler
+   * @throws IOException with a message for the user
+   */
+  public Path obtain(Path cache, Path linker) throws IOException {
+    Path root = Files.createDirectories(cache.toAbsolutePath().resolve("portable"));
+    // Objects hold the layout of wasi-libc's types, which its releases keep.
+    String key =
+        CacheFolders.key(
+            sources.fingerprint(),
+            clang.toRealPath().toString(),
+            Files.getLastModifiedTime(clang).toString(),
+            strictness().toString());
+    return new CacheFolders(root, PortableRuntime::isComplete)
+        .obtain(key, (work, result) -> compile(work, result, linker));
+  }
+
+  private static boolean isComplete(Path folder) {
+    return Files.exists(folder.resolve(OBJECT))
+        && PUBLIC_HEADERS.keySet().stream()
+            .allMatch(name -> Files.exists(folder.resolve(HEADERS).resolve(name)));
+  }
+
+  /** A site's other flags are for its own processors. */
+  private List<String> strictness() {
+    return LibraryCache.flagsIn(environment).stream()
+        .filter(flag -> flag.matches("-W[\\w=-]+"))
+        .toList();
+  }
+
+  private void compile(Path work, Path result, Path linker) throws IOException {
+    FunctionTable table = new FunctionTable(sources.read(FunctionTable.PATH));
+    MpiHeader header = new MpiHeader(sources.read("solo/mpi.h"));
+    List<String> units =
+        sources.unpack(work, new GeneratedSources(table, header).portableFiles()).stream()
+            .filter(path -> !FOR_SITES.matcher(path).matches())
+            .toList();
+    List<String> link =
+        new ArrayList<>(List.of(linker.toString(), "--relocatable", "--fatal-warnings"));
+    link.addAll(List.of("-o", result.resolve(OBJECT).toString()));
+    try {
+      link.addAll(units.parallelStream().map(unit -> compileUnit(work, unit)).toList());
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+    run(work, link);
+
+    Path headers = Files.createDirectory(result.resolve(HEADERS));
+    for (Map.Entry<String, String> file : PUBLIC_HEADERS.entrySet()) {
+      Files.copy(work.resolve(file.getValue()), headers.resolve(file.getKey()));
+    }
+    for (String name : ABSENT) {
+      Path file = result.resolve(ABSENT_HEADERS).resolve(name);
+      Files.createDirectories(file.getParent());
+      Files.createFile(file);
+    }
+  }
+
+  private String compileUnit(Path work, String unit) {
+    List<String> command = new ArrayList<>(List.of(clang.toString()));
+    command.addAll(TARGET_FLAGS);
+    command.addAll(FLAGS);
+    command.addAll(strictness());
+    command.addAll(List.of("-c", unit, "-o", unit + ".o"));
+    try {
+      run(work, command);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return unit + ".o";
+  }
+
+  private void run(Path work, List<String> command) throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(command).directory(work.toFile());
+    builder.environment().clear();
+    builder.environment().putAll(environment);
+    Process process = builder.redirectErrorStream(true).start();
+    try {
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+      if (process.waitFor() != 0) {
+        throw new IOException(
+            output + command.get(0) + " could not build the runtime of portable ranks");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while " + command.get(0) + " ran");
+    } finally {
+      process.destroy();
+    }
+  }
+}
