@@ -18,13 +18,13 @@ int __main_void(void);
 
 /* In place of the C library's, which skips `exit` after a success, and under which the linker would
  * run the constructors and destructors around every exported function. */
-__attribute__((export_name("_start"))) void _start(void) {
+void _start(void) {
     __wasm_call_ctors();
     exit(__main_void());
 }
 
 /* Rewinding empties the area again. */
-__attribute__((export_name("gridspan_stack"))) void *gs_unwinding_stack(void) {
+void *gridspan_stack(void) {
     static _Alignas(16) char area[UNWINDING_BYTES];
     static char *bounds[] = {area, area + sizeof area};
     return bounds;

@@ -30,7 +30,7 @@ final class PortableRecipe {
    */
   private static final String LINK =
       "--target=wasm32-wasi -nostartfiles -lwasi-emulated-mman -lwasi-emulated-process-clocks -lwasi-emulated-signal"
-          + " -Wl,--stack-first,-z,stack-size=%d,--max-memory=%d,--fatal-warnings,--strip-debug"
+          + " -Wl,--export=gridspan_stack,--stack-first,-z,stack-size=%d,--max-memory=%d,--fatal-warnings,--strip-debug"
               .formatted(STACK_BYTES, MAX_MEMORY_BYTES);
 
   private static final String UNWINDING =
