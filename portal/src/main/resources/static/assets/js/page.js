@@ -70,9 +70,13 @@ function guard(event) {
 
 localizeTimes(document);
 document.addEventListener('submit', guard);
-for (const button of document.querySelectorAll('[data-copy]')) {
-  button.addEventListener('click', () => copy(button));
-}
+// On the document, since a live region may bring new buttons.
+document.addEventListener('click', ({ target }) => {
+  const button = target instanceof Element && target.closest('[data-copy]');
+  if (button) {
+    copy(button);
+  }
+});
 if (refreshSource()) {
   const pauseMs = Number(
     document.querySelector('[data-pause]')?.getAttribute('data-pause') ?? 4000,

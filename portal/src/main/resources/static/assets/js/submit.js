@@ -155,6 +155,7 @@ form.addEventListener('input', (event) => {
   if (event.target instanceof Element && event.target.closest('.share')) {
     followSites(form);
   }
+  find('#patience', HTMLInputElement).disabled = !find('#elastic', HTMLInputElement).checked;
 });
 followSites(form);
 find('#submit', HTMLButtonElement).disabled = false;

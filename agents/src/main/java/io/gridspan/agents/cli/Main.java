@@ -32,6 +32,7 @@ public final class Main {
           AgentCommand.class,
           WorkerCommand.class,
           SubmitCommand.class,
+          InviteCommand.class,
           StatusCommand.class,
           LogsCommand.class,
           CancelCommand.class,

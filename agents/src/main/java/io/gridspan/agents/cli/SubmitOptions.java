@@ -64,6 +64,17 @@ final class SubmitOptions {
   private String barrier = "0";
 
   @Option(
+      names = "--elastic",
+      description = "Let portable nodes join the job; 'gridspan invite' prints their link.")
+  private boolean elastic;
+
+  @Option(
+      names = "--guest-patience",
+      paramLabel = "TIME",
+      description = "How long a guest may be silent before it counts as lost (default: 8s).")
+  private @Nullable String guestPatience;
+
+  @Option(
       names = "--compress",
       paramLabel = "auto|off",
       description = "By default, data is compressed when that gets it across sooner.")
@@ -128,7 +139,21 @@ final class SubmitOptions {
         TimeSpans.seconds("--time", time),
         TimeSpans.seconds("--barrier", barrier),
         compress.equals("off"),
-        JobRequest.Mail.valueOf(mail.toUpperCase(Locale.ROOT)));
+        JobRequest.Mail.valueOf(mail.toUpperCase(Locale.ROOT)),
+        elastic,
+        guestPatienceSeconds());
+  }
+
+  private int guestPatienceSeconds() {
+    if (guestPatience == null) {
+      return 0;
+    }
+    require(elastic, "--guest-patience needs --elastic");
+    int seconds = TimeSpans.seconds("--guest-patience", guestPatience);
+    require(
+        seconds >= 2 && seconds <= JobRequest.MAX_GUEST_PATIENCE_SECONDS,
+        "--guest-patience must be from 2s to 1h, not '" + guestPatience + "'");
+    return seconds;
   }
 
   private JobRequest.SiteRequest toRequest(Site site, Sites all) {

@@ -4,6 +4,7 @@ import io.gridspan.agents.http.Json;
 import io.gridspan.agents.http.PortalClient;
 import io.gridspan.agents.http.PortalClient.Body;
 import io.gridspan.core.api.FileView;
+import io.gridspan.core.api.InvitationView;
 import io.gridspan.core.api.JobRequest;
 import io.gridspan.core.api.JobView;
 import io.gridspan.core.api.OutputPage;
@@ -74,6 +75,22 @@ public final class JobApi {
         Retries.RESTART,
         () -> {
           portal.open("POST", JOBS + "/" + id + "/cancel", empty, Map.of()).close();
+          return id;
+        });
+  }
+
+  public InvitationView invite(long id, InvitationView.Request request) throws IOException {
+    Body body = Body.json(request);
+    return retries.until(
+        Retries.RESTART,
+        () -> portal.call("PUT", JOBS + "/" + id + "/invitation", body, InvitationView.class));
+  }
+
+  public void revokeInvitation(long id) throws IOException {
+    retries.until(
+        Retries.RESTART,
+        () -> {
+          portal.open("DELETE", JOBS + "/" + id + "/invitation", null, Map.of()).close();
           return id;
         });
   }

@@ -44,7 +44,11 @@ public final class Terminal {
       return;
     }
     if (stream == OutputKind.BUILD && !site.equals(buildingSite)) {
-      say("from the build at site " + site + ":");
+      say(
+          "from the build "
+              + (site.equals(OutputKind.PORTABLE_NODES) ? "for " : "at site ")
+              + site
+              + ":");
     }
     buildingSite = stream == OutputKind.BUILD ? site : "";
     writeErr(bytes);

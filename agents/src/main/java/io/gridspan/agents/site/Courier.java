@@ -30,6 +30,7 @@ final class Courier {
   private final PartFolder folder;
   private final Intake intake;
   private final Outputs outputs;
+  private final Previews previews;
   private final Pace pace = new Pace();
   private final Semaphore news = new Semaphore(0);
   private final Thread thread = new Thread(this::run, "courier");
@@ -47,6 +48,7 @@ final class Courier {
     order = first;
     intake = new Intake(station, folder, () -> order);
     outputs = new Outputs(station.api(), folder);
+    previews = new Previews(station.api(), folder);
     thread.setDaemon(true);
   }
 
@@ -173,6 +175,9 @@ final class Courier {
         pace.onEvent();
       }
       sent = report;
+    }
+    if (report != null && report.state() == PartState.RUNNING) {
+      previews.sendIfChanged();
     }
     int piece = outputs.sendSome();
     if (piece > 0) {

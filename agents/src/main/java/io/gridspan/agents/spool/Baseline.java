@@ -70,6 +70,15 @@ public final class Baseline {
     return new Changes(files, !complete);
   }
 
+  /** Whether the file of this relative name is as it was. */
+  public boolean holds(Path name, BasicFileAttributes about) {
+    return entries.contains(entry(name, about));
+  }
+
+  private static String entry(Path name, BasicFileAttributes about) {
+    return about.size() + " " + about.lastModifiedTime().to(TimeUnit.NANOSECONDS) + " " + name;
+  }
+
   private interface Visitor {
     /** False ends the walk. */
     boolean visit(Path file, String entry);
@@ -85,8 +94,7 @@ public final class Baseline {
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes about) {
             Path name = folder.relativize(file);
-            String entry =
-                about.size() + " " + about.lastModifiedTime().to(TimeUnit.NANOSECONDS) + " " + name;
+            String entry = entry(name, about);
             if (about.isDirectory()) {
               complete.set(false);
             } else if (about.isRegularFile() && !visitor.visit(name, entry)) {

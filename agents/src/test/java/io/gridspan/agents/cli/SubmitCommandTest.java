@@ -108,6 +108,19 @@ class SubmitCommandTest {
         .containsExactly("a b", "data/in.txt", "-O3 -lm", 5400, 90, true, JobRequest.Mail.NEVER);
   }
 
+  @Test
+  void aPatienceNeedsAnElasticJobAndHasItsLimits() {
+    assertThat(prepare("main.c --elastic --guest-patience 1m").request())
+        .extracting("elastic", "guestPatienceSeconds")
+        .containsExactly(true, 60);
+    assertThatThrownBy(() -> prepare("main.c --guest-patience 5s"))
+        .hasMessageContaining("needs --elastic");
+    for (String time : new String[] {"0s", "1s", "61m"}) {
+      assertThatThrownBy(() -> prepare("main.c --elastic --guest-patience " + time))
+          .hasMessageContaining("from 2s to 1h");
+    }
+  }
+
   @Property(seed = "1", tries = 200)
   void everyFormOfATimeMeansTheSame(@ForAll @IntRange(max = JobRequest.MAX_SECONDS) int seconds) {
     int d = seconds / 86_400;

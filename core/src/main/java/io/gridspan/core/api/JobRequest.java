@@ -22,6 +22,8 @@ import java.util.TreeMap;
  * @param stdin the file that rank 0 reads
  * @param timeLimitSeconds 0 for as long as the sites allow
  * @param barrierSeconds how long a site that is ready waits for the others; 0 for an hour
+ * @param elastic whether portable nodes may join it
+ * @param guestPatienceSeconds how long a silent guest is waited for; 0 for 8
  */
 public record JobRequest(
     String name,
@@ -35,9 +37,13 @@ public record JobRequest(
     int timeLimitSeconds,
     int barrierSeconds,
     boolean uncompressed,
-    Mail mail) {
+    Mail mail,
+    boolean elastic,
+    int guestPatienceSeconds) {
   public static final int MAX_FILES = 10_000;
   public static final int MAX_SECONDS = 365 * 24 * 3600;
+  public static final int DEFAULT_GUEST_PATIENCE_SECONDS = 8;
+  public static final int MAX_GUEST_PATIENCE_SECONDS = 3600;
   private static final int MAX_WORD_CHARS = 30_000;
   private static final int MAX_COMMAND_CHARS = 250_000;
 
@@ -67,6 +73,14 @@ public record JobRequest(
     Texts.number(timeLimitSeconds, "the time limit in seconds", 0, MAX_SECONDS);
     Texts.number(barrierSeconds, "the barrier's time-out in seconds", 0, 30 * 24 * 3600);
     mail = Objects.requireNonNullElse(mail, Mail.ALWAYS);
+    if (guestPatienceSeconds != 0) {
+      Texts.require(elastic, "only an elastic job has guests to be patient with");
+      Texts.number(
+          guestPatienceSeconds,
+          "the patience with guests in seconds",
+          2,
+          MAX_GUEST_PATIENCE_SECONDS);
+    }
   }
 
   public JobRequest withFiles(List<FileRequest> others) {
@@ -82,7 +96,9 @@ public record JobRequest(
         timeLimitSeconds,
         barrierSeconds,
         uncompressed,
-        mail);
+        mail,
+        elastic,
+        guestPatienceSeconds);
   }
 
   /** Linux takes 128 KiB in one word, and by default 2 MiB in all. */

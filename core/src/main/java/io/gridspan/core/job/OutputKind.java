@@ -6,5 +6,10 @@ public enum OutputKind {
   BUILD,
   STDOUT,
   /** The program's standard error, and what gridspan has to tell while the job runs. */
-  STDERR
+  STDERR;
+
+  /**
+   * Stands for the site in what an elastic job's build as WebAssembly said. No site has a space.
+   */
+  public static final String PORTABLE_NODES = "portable nodes";
 }

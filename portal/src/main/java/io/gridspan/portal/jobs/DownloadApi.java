@@ -12,6 +12,7 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
@@ -29,7 +30,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.context.request.async.DeferredResult;
 
-/** What jobs have written. It is always an attachment, so that a browser never renders it. */
+/** What jobs have written. All but the preview is an attachment, which a browser never renders. */
 @RestController
 @RequestMapping("/api/v1/jobs/{job}")
 @Tag(name = "Output and files")
@@ -107,6 +108,17 @@ class DownloadApi {
             HttpHeaders.CONTENT_DISPOSITION,
             attachment(found.path().substring(found.path().lastIndexOf('/') + 1)))
         .body(new FileSystemResource(files.content(found)));
+  }
+
+  @GetMapping("/preview")
+  @Operation(summary = "The first site's preview.png, which may change while the job runs")
+  void preview(
+      @AuthenticationPrincipal Caller caller, @PathVariable long job, HttpServletResponse response)
+      throws IOException {
+    try (InputStream picture = files.openPreview(caller, job)) {
+      response.setContentType(MediaType.IMAGE_PNG_VALUE);
+      picture.transferTo(response.getOutputStream());
+    }
   }
 
   private static OutputStream attach(HttpServletResponse response, String type, String name)

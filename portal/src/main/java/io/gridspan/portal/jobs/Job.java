@@ -48,6 +48,8 @@ class Job {
   int timeLimitSeconds;
   @Nullable String jobKey;
   boolean relayed;
+  boolean elastic;
+  @Nullable String moduleSha256;
 
   @Enumerated(EnumType.STRING)
   @Nullable Verdict verdict;
@@ -64,6 +66,10 @@ class Job {
   Duration barrier() {
     int seconds = request().barrierSeconds();
     return seconds == 0 ? Duration.ofHours(1) : Duration.ofSeconds(seconds);
+  }
+
+  boolean awaitsModule() {
+    return elastic && moduleSha256 == null;
   }
 
   /** Dooms the job. When one site's end brings down the others, the deeper cause is kept. */

@@ -3,6 +3,7 @@ package io.gridspan.portal.jobs;
 import io.gridspan.core.Texts;
 import io.gridspan.core.api.FileView;
 import io.gridspan.core.api.Page;
+import io.gridspan.core.job.Preview;
 import io.gridspan.portal.common.Paging;
 import io.gridspan.portal.common.Refusal;
 import io.gridspan.portal.people.Caller;
@@ -11,11 +12,14 @@ import io.gridspan.portal.store.BlobStore;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.TypedQuery;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.zip.Deflater;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
@@ -41,6 +45,38 @@ public class JobFiles {
 
   public Page<FileView> results(Caller caller, long job, Paging paging) {
     return list(rows.visible(caller, job), "site <> ''", paging);
+  }
+
+  /** The first site's preview.png, as it is now. */
+  public Optional<FileView> preview(Caller caller, long job) {
+    rows.visible(caller, job);
+    return db
+        .createQuery(
+            """
+            select f from Part p join JobFile f on f.jobId = p.jobId and f.site = p.site
+            where p.jobId = :job and p.place = 0 and f.path = :path and f.size <= :most""",
+            JobFile.class)
+        .setParameter("job", job)
+        .setParameter("path", Preview.PATH)
+        .setParameter("most", (long) Preview.MAX_BYTES)
+        .getResultList()
+        .stream()
+        .findFirst()
+        .map(JobFile::view);
+  }
+
+  InputStream openPreview(Caller caller, long job) throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      FileView file =
+          preview(caller, job).orElseThrow(() -> Refusal.missing(Preview.PATH + " in job " + job));
+      try {
+        return Files.newInputStream(content(file));
+      } catch (NoSuchFileException justReplaced) {
+        if (attempt == 3) {
+          throw justReplaced;
+        }
+      }
+    }
   }
 
   FileView get(Caller caller, long job, long id) {

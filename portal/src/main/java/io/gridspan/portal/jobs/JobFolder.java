@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
@@ -63,6 +64,11 @@ final class JobFolder {
     Texts.require(
         request.stdin().isEmpty() || files.containsKey(request.stdin()),
         "the standard input '" + request.stdin() + "' is not one of the job's files");
+    Texts.require(
+        !request.elastic()
+            || files.keySet().stream()
+                .anyMatch(path -> Language.of(path).equals(Optional.of(Language.C))),
+        "an elastic job needs a C source file (.c), since portable nodes run its C sources as WebAssembly");
     if (hasMakefile(files.keySet())) {
       return new Recipe(Task.Build.MAKE, request.program());
     }

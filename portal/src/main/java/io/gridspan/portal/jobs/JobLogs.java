@@ -101,15 +101,20 @@ public class JobLogs {
     if (known >= 0 && known < piece.length) {
       byte[] fresh = Arrays.copyOfRange(piece, (int) known, piece.length);
       if (part.buildBytes + part.stdoutBytes + part.stderrBytes < maxBytes) {
-        job.outputBytes += fresh.length;
-        job.chargedBytes += fresh.length;
-        db.persist(new OutputChunk(part, job.outputBytes, stream, fresh));
-        quotas.adjust(job.ownerId, fresh.length);
-        changes.announce(Changes.Topic.job(job.id));
+        add(job, part.site, stream, fresh);
       }
       part.addBytes(stream, fresh.length);
     }
     return new Stored(part.bytes(stream));
+  }
+
+  /** The caller holds the job's lock. A piece has 1 to {@link Stored#MAX_PIECE_BYTES} bytes. */
+  void add(Job job, String site, OutputKind stream, byte[] piece) {
+    job.outputBytes += piece.length;
+    job.chargedBytes += piece.length;
+    db.persist(new OutputChunk(job.id, job.outputBytes, site, stream, piece));
+    quotas.adjust(job.ownerId, piece.length);
+    changes.announce(Changes.Topic.job(job.id));
   }
 
   private List<OutputChunk> chunks(Job job, long offset) {

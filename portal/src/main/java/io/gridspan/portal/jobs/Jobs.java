@@ -16,6 +16,7 @@ import jakarta.persistence.TypedQuery;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Isolation;
@@ -128,6 +129,7 @@ public class Jobs {
         db.createQuery("select distinct sha256 from JobFile where jobId = :job", String.class)
             .setParameter("job", id)
             .getResultList());
+    store.release(Stream.ofNullable(job.moduleSha256).toList());
     quotas.adjust(job.ownerId, -job.chargedBytes);
     db.remove(job);
   }

@@ -3,11 +3,13 @@ package io.gridspan.portal.jobs;
 import io.gridspan.core.agent.PartState;
 import io.gridspan.core.api.JobState;
 import io.gridspan.portal.common.Changes;
+import io.gridspan.portal.common.Commits;
 import io.gridspan.portal.sites.Presence;
 import jakarta.persistence.EntityManager;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 
 /** Moves a job on, and tells those who should know: its history, its sites, its owner. */
@@ -18,6 +20,7 @@ class Lifecycle {
   private final Changes changes;
   private final QueueBell bell;
   private final JobMail mail;
+  private final ApplicationEventPublisher events;
   private final Progress.Watch watch;
 
   Lifecycle(
@@ -26,12 +29,14 @@ class Lifecycle {
       Changes changes,
       QueueBell bell,
       JobMail mail,
-      Presence presence) {
+      Presence presence,
+      ApplicationEventPublisher events) {
     this.db = db;
     this.rows = rows;
     this.changes = changes;
     this.bell = bell;
     this.mail = mail;
+    this.events = events;
     watch = new Clocks(presence);
   }
 
@@ -46,6 +51,9 @@ class Lifecycle {
       if (job.state.isFinal()) {
         mail.tellOwner(job);
       }
+    }
+    if (job.awaitsModule()) {
+      Commits.afterwards(() -> events.publishEvent(new Modules.Moved()));
     }
     for (Part part : parts) {
       if (part.siteId != null) {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 
@@ -27,12 +28,19 @@ class NewJobs {
   private final SiteRows sites;
   private final Quotas quotas;
   private final QueueBell bell;
+  private final ApplicationEventPublisher events;
 
-  NewJobs(EntityManager db, SiteRows sites, Quotas quotas, QueueBell bell) {
+  NewJobs(
+      EntityManager db,
+      SiteRows sites,
+      Quotas quotas,
+      QueueBell bell,
+      ApplicationEventPublisher events) {
     this.db = db;
     this.sites = sites;
     this.quotas = quotas;
     this.bell = bell;
+    this.events = events;
   }
 
   /** A caller's idempotency key, which may be empty, and the digest of what it asked for. */
@@ -98,6 +106,7 @@ class NewJobs {
             .mapToObj(place -> places.get(place).name() + ":" + request.sites().get(place).ranks())
             .collect(Collectors.joining(" "));
     job.requestJson = StoredJson.write(request.withFiles(List.of()));
+    job.elastic = request.elastic();
     job.build = recipe.build();
     job.program = recipe.program();
     job.timeLimitSeconds =
@@ -123,6 +132,9 @@ class NewJobs {
       part.site = places.get(place).name();
       part.ranks = request.sites().get(place).ranks();
       db.persist(part);
+    }
+    if (job.elastic) {
+      events.publishEvent(new ElasticJobs.Submitted(job.id));
     }
     bell.ring();
     return job.id;

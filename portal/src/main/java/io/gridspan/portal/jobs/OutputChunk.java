@@ -29,10 +29,10 @@ class OutputChunk {
 
   OutputChunk() {}
 
-  OutputChunk(Part part, long endOffset, OutputKind stream, byte[] bytes) {
-    jobId = part.jobId;
+  OutputChunk(long jobId, long endOffset, String site, OutputKind stream, byte[] bytes) {
+    this.jobId = jobId;
     this.endOffset = endOffset;
-    site = part.site;
+    this.site = site;
     this.stream = stream;
     this.bytes = bytes;
   }

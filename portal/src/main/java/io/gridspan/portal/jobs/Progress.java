@@ -3,6 +3,7 @@ package io.gridspan.portal.jobs;
 import io.gridspan.core.agent.Orders;
 import io.gridspan.core.agent.PartState;
 import io.gridspan.core.api.JobState;
+import io.gridspan.core.job.OutputKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -75,7 +76,7 @@ final class Progress {
         parts.stream()
             .filter(part -> !part.hasReached(PartState.READY) || !watch.isOnline(part))
             .toList();
-    if (late.isEmpty()) {
+    if (late.isEmpty() && !job.awaitsModule()) {
       job.started = watch.now();
       job.state = JobState.RUNNING;
       job.detail = "";
@@ -85,7 +86,10 @@ final class Progress {
       job.firstReady = watch.now();
     }
     String names = late.stream().map(part -> part.site).collect(Collectors.joining(", "));
-    String sites = (late.size() == 1 ? "site " : "sites ") + names;
+    String sites =
+        late.isEmpty()
+            ? "the build for " + OutputKind.PORTABLE_NODES
+            : (late.size() == 1 ? "site " : "sites ") + names;
     if (job.firstReady != null
         && Collections.max(List.of(job.firstReady, watch.listeningSince()))
             .plus(job.barrier())
@@ -95,6 +99,9 @@ final class Progress {
           1,
           "%s did not reach the start barrier within %d s; run it again with a longer time-out"
               .formatted(sites, job.barrier().toSeconds()));
+    } else if (late.isEmpty()) {
+      job.state = JobState.BUILDING;
+      job.detail = "waiting for " + sites;
     } else if (late.stream().anyMatch(part -> part.state == PartState.BUILDING)) {
       job.state = JobState.BUILDING;
       job.detail = "";

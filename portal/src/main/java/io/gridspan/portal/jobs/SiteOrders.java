@@ -143,6 +143,6 @@ class SiteOrders {
         share.slurm().over(site.settings().slurm()),
         people.active(job.ownerId).map(site::mustConfine).orElse(true),
         maxOutputBytes,
-        null);
+        ElasticJobs.guests(job, key, part));
   }
 }

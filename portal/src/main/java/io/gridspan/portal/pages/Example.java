@@ -7,7 +7,7 @@ import java.util.List;
 import org.springframework.core.io.ClassPathResource;
 
 /** A program of docs/examples, which runs with one click. */
-public record Example(String file, String title, String description) {
+public record Example(String file, String title, String description, boolean elastic) {
   static final List<Example> ALL =
       List.of(
           new Example("hello.c", "Hello in C", "Each rank says where it runs."),
@@ -18,6 +18,10 @@ public record Example(String file, String title, String description) {
               "ring.c",
               "Traffic on a ring",
               "Keeps the links busy for 15 s, and writes a result file."));
+
+  private Example(String file, String title, String description) {
+    this(file, title, description, false);
+  }
 
   static Example named(String file) {
     return ALL.stream()

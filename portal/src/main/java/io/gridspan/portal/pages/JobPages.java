@@ -1,14 +1,20 @@
 package io.gridspan.portal.pages;
 
 import io.gridspan.core.agent.PartState;
+import io.gridspan.core.api.InvitationView;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;
 import io.gridspan.portal.common.Paging;
+import io.gridspan.portal.common.Refusal;
+import io.gridspan.portal.guests.Guests;
+import io.gridspan.portal.guests.Invitations;
+import io.gridspan.portal.guests.QrPicture;
 import io.gridspan.portal.jobs.JobFiles;
 import io.gridspan.portal.jobs.Jobs;
 import io.gridspan.portal.jobs.Submissions;
 import io.gridspan.portal.people.Caller;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -31,11 +37,16 @@ class JobPages {
   private final Jobs jobs;
   private final JobFiles files;
   private final Submissions submissions;
+  private final Invitations invitations;
+  private final Guests guests;
 
-  JobPages(Jobs jobs, JobFiles files, Submissions submissions) {
+  JobPages(
+      Jobs jobs, JobFiles files, Submissions submissions, Invitations invitations, Guests guests) {
     this.jobs = jobs;
     this.files = files;
     this.submissions = submissions;
+    this.invitations = invitations;
+    this.guests = guests;
   }
 
   @GetMapping
@@ -64,6 +75,10 @@ class JobPages {
     model.addAttribute("job", job);
     model.addAttribute("inputs", files.inputs(caller, id, new Paging(inputs, FILES_PER_PAGE)));
     model.addAttribute("results", files.results(caller, id, new Paging(results, FILES_PER_PAGE)));
+    model.addAttribute("preview", files.preview(caller, id).orElse(null));
+    if (job.request().elastic() && job.ended() == null) {
+      showGuests(caller, id, model);
+    }
     model.addAttribute("key", UUID.randomUUID());
     // A site that was offline may send its results after the job has ended.
     if (job.ended() == null || job.parts().stream().anyMatch(p -> p.state() != PartState.ENDED)) {
@@ -112,5 +127,68 @@ class JobPages {
           return form.done("/jobs", "Job " + id + " is deleted.");
         },
         () -> job(caller, id, null, null, model));
+  }
+
+  @PostMapping("/{id}/invitation")
+  String invite(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable long id,
+      @RequestAttribute Form form,
+      Model model) {
+    return changeGuests(
+        caller,
+        id,
+        form,
+        model,
+        () -> invitations.ensure(caller, id, new InvitationView.Request(form.has("listed"))));
+  }
+
+  @PostMapping("/{id}/invitation/renew")
+  String renew(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable long id,
+      @RequestAttribute Form form,
+      Model model) {
+    return changeGuests(caller, id, form, model, () -> invitations.renew(caller, id));
+  }
+
+  @PostMapping("/{id}/invitation/revoke")
+  String revoke(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable long id,
+      @RequestAttribute Form form,
+      Model model) {
+    return changeGuests(caller, id, form, model, () -> invitations.revoke(caller, id));
+  }
+
+  @PostMapping("/{id}/guests/{guest}/remove")
+  String removeGuest(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable long id,
+      @PathVariable int guest,
+      @RequestAttribute Form form,
+      Model model) {
+    return changeGuests(caller, id, form, model, () -> guests.remove(caller, id, guest));
+  }
+
+  private String changeGuests(Caller caller, long id, Form form, Model model, Runnable change) {
+    return form.attempt(
+        "job",
+        () -> {
+          change.run();
+          return "redirect:/jobs/" + id + "#guests";
+        },
+        () -> job(caller, id, null, null, model));
+  }
+
+  private void showGuests(Caller caller, long id, Model model) {
+    try {
+      Optional<InvitationView> invitation = invitations.get(caller, id);
+      model.addAttribute("guests", guests.list(caller, id));
+      model.addAttribute("invitation", invitation.orElse(null));
+      model.addAttribute("qr", invitation.map(found -> QrPicture.of(found.url())).orElse(null));
+    } catch (Refusal justEnded) {
+      // The page does without, and its next refresh shows the end.
+    }
   }
 }

@@ -40,7 +40,7 @@ class LoginPages {
                   .logIn(form.text("name"), form.text("password"), form.address())
                   .orElseThrow(
                       () -> new Refusal(HttpStatus.UNAUTHORIZED, "the name or password is wrong"));
-          return "redirect:" + sessions.open(request, response, caller);
+          return enter(request, response, caller);
         },
         this::login);
   }
@@ -61,10 +61,7 @@ class LoginPages {
       Model model) {
     return form.attempt(
         "welcome",
-        () ->
-            "redirect:"
-                + sessions.open(
-                    request, response, passwords.redeem(form.text("token"), form.newPassword())),
+        () -> enter(request, response, passwords.redeem(form.text("token"), form.newPassword())),
         () -> welcome(form, model));
   }
 
@@ -72,5 +69,10 @@ class LoginPages {
   String logOut(HttpServletRequest request, HttpServletResponse response) {
     sessions.close(request, response);
     return "redirect:/login";
+  }
+
+  private String enter(HttpServletRequest request, HttpServletResponse response, Caller caller) {
+    String page = sessions.open(request, response, caller);
+    return "redirect:" + (page.equals("/") && !caller.mayCompute() ? "/guest" : page);
   }
 }

@@ -134,6 +134,8 @@ class NewJobPage {
         seconds,
         0,
         false,
-        JobRequest.Mail.NEVER);
+        JobRequest.Mail.NEVER,
+        example.elastic(),
+        0);
   }
 }

@@ -24,7 +24,8 @@ import org.springframework.web.servlet.ModelAndView;
  */
 @Component
 class ProblemWriter implements HandlerExceptionResolver, Ordered {
-  private static final Pattern FOR_PROGRAMS = Pattern.compile("/(api|agent|actuator|kit)(/.*)?");
+  private static final Pattern FOR_PROGRAMS =
+      Pattern.compile("/(api|agent|guests|actuator|kit)(/.*)?|/join/[^/]+/.+");
 
   static boolean isProgram(HttpServletRequest request) {
     return FOR_PROGRAMS.matcher(request.getRequestURI()).matches();

@@ -8,6 +8,7 @@ import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.regex.Pattern;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.HttpStatus;
@@ -27,6 +28,9 @@ class SecuritySetup {
       "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self';"
           + " frame-ancestors 'none'";
 
+  /** A worker goes by the policy that came with its own script, and not by its page's. */
+  private static final Pattern FOR_GUESTS = Pattern.compile("/join/[^/]+|/assets/js/guest.*");
+
   @Bean
   SecurityFilterChain security(
       HttpSecurity http, Sessions sessions, ApiTokens tokens, Enrolments enrolments) {
@@ -41,7 +45,8 @@ class SecuritySetup {
                     .permitAll()
                     .requestMatchers("/favicon.ico", "/actuator/health", "/api/v1/openapi.json")
                     .permitAll()
-                    .requestMatchers("/agent/v1/enrolment")
+                    // These check a token or a secret of their own.
+                    .requestMatchers("/agent/v1/enrolment", "/join/**", "/guests/**")
                     .permitAll()
                     .requestMatchers("/agent/**")
                     .hasAuthority(Identities.AGENT)
@@ -53,7 +58,7 @@ class SecuritySetup {
         .csrf(
             csrf ->
                 csrf.csrfTokenRepository(sessions)
-                    .ignoringRequestMatchers("/agent/**")
+                    .ignoringRequestMatchers("/agent/**", "/join/**", "/guests/**")
                     .ignoringRequestMatchers(request -> Sessions.bearerToken(request).isPresent()))
         .exceptionHandling(
             errors ->
@@ -63,12 +68,19 @@ class SecuritySetup {
         .headers(
             headers ->
                 headers
-                    .contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY))
+                    .addHeaderWriter(SecuritySetup::writeContentPolicy)
                     .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN))
                     .httpStrictTransportSecurity(strict -> strict.includeSubDomains(false)))
         .requestCache(AbstractHttpConfigurer::disable)
         .logout(AbstractHttpConfigurer::disable)
         .build();
+  }
+
+  private static void writeContentPolicy(HttpServletRequest request, HttpServletResponse response) {
+    boolean forGuests = FOR_GUESTS.matcher(request.getRequestURI()).matches();
+    response.setHeader(
+        "Content-Security-Policy",
+        CONTENT_POLICY + (forGuests ? "; script-src 'self' 'wasm-unsafe-eval'" : ""));
   }
 
   private static void askWho(HttpServletRequest request, HttpServletResponse response)

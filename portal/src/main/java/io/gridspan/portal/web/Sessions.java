@@ -70,7 +70,7 @@ public class Sessions implements CsrfTokenRepository {
     }
   }
 
-  static Optional<String> bearerToken(HttpServletRequest request) {
+  public static Optional<String> bearerToken(HttpServletRequest request) {
     return Optional.ofNullable(request.getHeader(HttpHeaders.AUTHORIZATION))
         .filter(header -> header.regionMatches(true, 0, "Bearer ", 0, 7))
         .map(header -> header.substring(7).strip());

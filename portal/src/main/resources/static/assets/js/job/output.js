@@ -100,7 +100,8 @@ function showBuild({ site, text }) {
   section.hidden = false;
   let messages = [...section.querySelectorAll('pre')].find((known) => known.dataset.site === site);
   if (!messages) {
-    const label = `Compiler messages of site ${site}`;
+    const isPortable = site === 'portable nodes';
+    const label = `Compiler messages of ${isPortable ? site : `site ${site}`}`;
     messages = html('pre', {
       class: 'messages',
       'data-site': site,
@@ -108,7 +109,7 @@ function showBuild({ site, text }) {
       role: 'region',
       'aria-label': label,
     });
-    section.append(html('div', {}, html('h3', {}, `Site ${site}`), messages));
+    section.append(html('div', {}, html('h3', {}, isPortable ? 'Portable nodes' : `Site ${site}`), messages));
   }
   const room = MAX_BUILD_CHARS - (messages.textContent?.length ?? 0);
   if (room > 0) {

@@ -72,6 +72,7 @@ export function readRequest(form, hasFiles) {
     throw new Slip('choose at least one site');
   }
   const first = text(form, 'first');
+  const elastic = find('#elastic', HTMLInputElement, form).checked;
   return {
     name: text(form, 'name'),
     sites: sites.sort((a, b) => Number(b.site === first) - Number(a.site === first)),
@@ -84,5 +85,7 @@ export function readRequest(form, hasFiles) {
     barrierSeconds: seconds(form, 'barrier'),
     uncompressed: text(form, 'compression') === 'off',
     mail: text(form, 'mail'),
+    elastic,
+    guestPatienceSeconds: elastic ? Number(text(form, 'patience')) : 0,
   };
 }

@@ -79,6 +79,19 @@ class ProgressTest implements Progress.Watch {
   }
 
   @Test
+  void holdsReadySitesForTheModuleButNotForEver() {
+    job.elastic = true;
+    parts.forEach(part -> part.state = PartState.READY);
+    advance(0);
+    assertThat(job.state).isEqualTo(JobState.BUILDING);
+    assertThat(job.detail).isEqualTo("waiting for the build for portable nodes");
+    advance(61);
+    assertThat(job.detail)
+        .startsWith("the build for portable nodes did not reach the start barrier");
+    assertThat(job.started).isNull();
+  }
+
+  @Test
   void blamesTheCauseAndNotItsEffect() {
     job.condemn(Verdict.FAILED, 1, "lost the link to site b");
     job.condemn(Verdict.TIMED_OUT, 124, "out of time");

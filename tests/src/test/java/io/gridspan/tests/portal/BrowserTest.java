@@ -3,6 +3,12 @@ package io.gridspan.tests.portal;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.zxing.BinaryBitmap;
+import com.google.zxing.DecodeHintType;
+import com.google.zxing.RGBLuminanceSource;
+import com.google.zxing.ReaderException;
+import com.google.zxing.common.HybridBinarizer;
+import com.google.zxing.qrcode.QRCodeReader;
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Keyboard;
@@ -11,10 +17,15 @@ import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import io.gridspan.core.api.JobRequest;
 import io.gridspan.core.api.JobState;
+import io.gridspan.core.guest.TunnelMessage;
 import io.gridspan.tests.support.Await;
 import io.gridspan.tests.support.Checkout;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -139,6 +151,60 @@ final class BrowserTest {
     assertThat(tab.at("#totals")).containsText("MiB");
     tab.press("Cancel");
     assertThat(tab.at("#state")).hasText("Cancelled");
+  }
+
+  @Test
+  void showsAnElasticJobsInvitationGuestsAndPreview() throws Exception {
+    ScriptedGateway gateway = new ScriptedGateway(user.api(), MARKUP);
+    open("/jobs/" + gateway.job);
+    String link = gateway.link();
+    assertThat(tab.at("#invitation")).hasText(link);
+    assertThat(tab.at("#guests")).containsText("can return wrong numbers");
+    assertThat(tab.at("#guests")).containsText("Nobody is attached");
+    assertThat(scan(tab.at("#qr").screenshot())).isEqualTo(link);
+
+    ScriptedGateway.Guest guest = gateway.attach(MARKUP);
+    assertThat(tab.at("#attached")).containsText(MARKUP);
+    for (int width : new int[] {20, 900}) {
+      ByteArrayOutputStream picture = new ByteArrayOutputStream();
+      ImageIO.write(new BufferedImage(width, 10, BufferedImage.TYPE_INT_RGB), "png", picture);
+      gateway.part.result("preview.png", picture.toByteArray()).expect(204);
+      assertThat(tab.at("#preview img")).hasJSProperty("naturalWidth", width);
+    }
+    tab.checkPage();
+    tab.press("Remove guest " + guest.id());
+    assertThat(gateway.hear()).isEqualTo(new TunnelMessage.Remove(guest.id()));
+    assertThat(tab.at("#guests")).containsText("Nobody is attached");
+
+    tab.press("Revoke");
+    assertThat(tab.at("#guests")).containsText("The link is revoked");
+    tab.press("New link");
+    assertThat(tab.at("#invitation")).not().hasText(link);
+    try (Tab lender = new Tab(browser, PORTAL.get())) {
+      lender.page().navigate("/");
+      lender.logIn(PORTAL.get().addUser("browser-lender", "GUEST"));
+      assertThat(lender.at("h1")).hasText("Lend this machine");
+      assertThat(lender.link("Join job " + gateway.job)).hasCount(0);
+      tab.press("List for all accounts");
+      assertThat(lender.link("Join job " + gateway.job))
+          .hasAttribute("href", URI.create(gateway.link()).getPath());
+      lender.checkPage();
+    }
+    gateway.part.succeed();
+    assertThat(tab.at("#guests")).isHidden();
+    assertThat(tab.at("#preview img")).isVisible();
+  }
+
+  private static String scan(byte[] screenshot) throws IOException, ReaderException {
+    BufferedImage image = ImageIO.read(new ByteArrayInputStream(screenshot));
+    int width = image.getWidth();
+    int[] pixels = image.getRGB(0, 0, width, image.getHeight(), null, 0, width);
+    var light = new RGBLuminanceSource(width, image.getHeight(), pixels);
+    // The search for a code in a scene misses some perfect ones, and this picture holds no more.
+    return new QRCodeReader()
+        .decode(
+            new BinaryBitmap(new HybridBinarizer(light)), Map.of(DecodeHintType.PURE_BARCODE, true))
+        .getText();
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.gridspan.tests.portal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gridspan.core.ProcessId;
+import io.gridspan.core.agent.Orders;
 import io.gridspan.core.agent.PartState;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;
@@ -47,7 +48,9 @@ final class KillTest {
     killTheAgents();
 
     putAJobInEveryState("portal-killed");
+    Runnable checkElasticJobs = startElasticJobs();
     killThePortal();
+    checkElasticJobs.run();
   }
 
   private void putAJobInEveryState(String round) {
@@ -82,6 +85,30 @@ final class KillTest {
     awaitParts("queued", PartState.QUEUED, PartState.QUEUED);
     stage.cue("collecting.go");
     api.await(jobs.get("collecting"), job -> states(job).contains(PartState.COLLECTING));
+  }
+
+  /** One with a guest, and one whose module is being built. Returns what holds after the kill. */
+  private Runnable startElasticJobs() {
+    Api owner = portal.addUser("host", "USER").api();
+    ScriptedGateway gateway = new ScriptedGateway(owner, "attended");
+    ScriptedGateway.Guest guest = gateway.attach("laptop");
+    String link = gateway.link();
+    ScriptedSite site = ScriptedSite.online(owner);
+    Object files = List.of(owner.file("main.c", "#warning ONCE\n" + ScriptedGateway.PROGRAM));
+    long building = owner.submit(site.name + ":1", "elastic", true, "files", files);
+    ProcessId compiler = Compilers.freeze(here, portal, building);
+    site.claim(building).report(PartState.READY);
+    gateway.assertServes(guest);
+    return () -> {
+      assertThat(guest.socket().closeCode()).isEqualTo(1006);
+      assertThat(gateway.link()).isEqualTo(link);
+      gateway.dial();
+      gateway.assertServes(gateway.attach("laptop", guest.id()));
+      assertThat(gateway.guests()).hasSize(1);
+      assertThat(compiler.isAlive()).as("the build that was cut short").isFalse();
+      site.await(building, Orders.Phase.START);
+      assertThat(owner.log(building)).containsOnlyOnce("warning: ONCE");
+    };
   }
 
   private void killThePortal() {

@@ -73,6 +73,7 @@ class RolesTest {
 
     SoftAssertions all = new SoftAssertions();
     makeThings();
+    makeElasticJob();
     for (Row row : rows()) {
       for (Visitor visitor : visitors) {
         boolean changes = !row.method().equals("GET");
@@ -91,6 +92,8 @@ class RolesTest {
             && row.path().matches(".*\\{(job|site|token|upload)}.*")
             && changes) {
           makeThings();
+        } else if (row.path().contains("{elastic}") && changes) {
+          invite();
         }
       }
     }
@@ -114,6 +117,7 @@ class RolesTest {
     site = ScriptedSite.online(api);
     long job = api.submit(site.name + ":1", "files", List.of(api.file("x.c", "int main;")));
     ScriptedSite.Claimed part = site.claim(job);
+    part.result("preview.png", new byte[1]).expect(204);
     part.end(Report.Cause.STOPPED, 1, "");
     things.put("site", site.name);
     things.put("job", String.valueOf(job));
@@ -125,6 +129,22 @@ class RolesTest {
     things.put("user", "role-subject");
     things.put("example", "hello.c");
     things.put("stream", "STDOUT");
+  }
+
+  /** It stays in the queue, since its site never comes online. */
+  private void makeElasticJob() {
+    Api api = owner.api();
+    Object files = List.of(api.file("x.c", "int main;"));
+    long job = api.submit(new ScriptedSite(api).name + ":1", "elastic", true, "files", files);
+    things.put("elastic", String.valueOf(job));
+    things.put("index", "0");
+    things.put("guest", "1");
+    invite();
+  }
+
+  private void invite() {
+    Answer invitation = owner.api().put("/jobs/" + things.get("elastic") + "/invitation", Map.of());
+    things.put("invitation", invitation.json(200).get("url").asString().replaceAll(".*/", ""));
   }
 
   /** A redirect to the login page counts as 401. */
