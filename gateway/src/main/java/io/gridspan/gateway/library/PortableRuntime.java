@@ -14,10 +14,12 @@ import java.util.regex.Pattern;
 
 /** libgridspan over solo, compiled to WebAssembly: all of a module but the job's own code. */
 public final class PortableRuntime {
-  /** For every C file of a module. */
+  /** For every C file of a module. Browsers have had these features since 2021; Java lacks SIMD. */
   public static final List<String> TARGET_FLAGS =
       List.of(
           "--target=wasm32-wasi",
+          "-mnontrapping-fptoint",
+          "-msign-ext",
           "-DGRIDSPAN_PORTABLE",
           "-D_WASI_EMULATED_GETPID",
           "-D_WASI_EMULATED_MMAN",
@@ -51,7 +53,7 @@ public final class PortableRuntime {
   private static final List<String> FLAGS =
       List.of(
           "-std=c11",
-          "-O2",
+          "-Os",
           "-D_GNU_SOURCE",
           "-Dnative=gs_solo",
           "-I.",
