@@ -157,6 +157,13 @@ int gs_refuse_on_window(MPI_Win window) {
     return code;
 }
 
+/* Open MPI does not take a class that was added for a code of that class. */
+int gs_Error_class(int code, int *class) {
+    if (code < 0 || code != gs_lost_error || !class) return native.Error_class(code, class);
+    *class = code;
+    return MPI_SUCCESS;
+}
+
 int gs_Error_string(int code, char *text, int *length) {
     const char *function = refused_function(code);
     if (!function) return native.Error_string(code, text, length);
