@@ -246,6 +246,15 @@ static void rank_0_computes_only_without_workers(void) {
     REQUIRE(accepted_from(0) == 200);
 }
 
+/* A guest's next task is always seconds away, which is no reason to compute it twice. */
+static void long_tasks_are_computed_once(void) {
+    begin(6, 1, 3, 0, false);
+    join(HONEST, 5, 0.01);
+    join(HONEST, 5, 0.01);
+    run_batch(200, false);
+    REQUIRE(sim.policy.ledger.reassigned < 10);
+}
+
 static void checks_the_share_and_stops_a_turncoat(void) {
     begin(5, 2, 0.001, 0.1, false);
     int a = join(HONEST, 0.001, 0.01), b = join(HONEST, 0.001, 0.01);
@@ -267,6 +276,7 @@ int main(void) {
     outlasts_silent_and_slow_guests(1);
     outlasts_silent_and_slow_guests(2);
     rank_0_computes_only_without_workers();
+    long_tasks_are_computed_once();
     checks_the_share_and_stops_a_turncoat();
     puts("ok");
 }

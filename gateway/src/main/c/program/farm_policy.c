@@ -177,6 +177,8 @@ static bool relieve(farm_policy *policy, int id, const int *holders, int holder_
             if (to_go <= 1.5 * own + slack) continue;
             double seconds = id == 0 ? LEAST_BUNDLE_SECONDS : smaller(to_go / 2, BUNDLE_SECONDS);
             int most = bundle_size(policy, idle, seconds);
+            /* Only rank 0 is idle while tasks wait, and a copy would waste the holder's work. */
+            if (id == 0 && hand_out_waiting(policy, 0, FARM_TO_COMPUTE, most, now)) return true;
             for (int at = bundle->watched - 1; at >= 0 && count < most; at--)
                 count += farm_ledger_copy(&policy->ledger, bundle->tickets[at], holders[i], id,
                                           &copies[count]);
