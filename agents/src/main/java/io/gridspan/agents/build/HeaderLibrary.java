@@ -77,14 +77,19 @@ public final class HeaderLibrary {
   }
 
   /** A copy of the header alone may be partial, or of another version than what is linked. */
-  private static void replaceIfCopy(Path file, Path header) throws IOException {
+  static void replaceIfCopy(Path file, Path header) throws IOException {
     if (file.endsWith(ProgramSources.HEADER)
-        && !Files.exists(file.resolveSibling("gridspan_library.h"))
+        && !liesAmongSources(file)
         && TextFiles.text(file).contains("gridspan_update")) {
       FileTime time = Files.getLastModifiedTime(file);
       Files.write(file, Files.readAllBytes(header));
       Files.setLastModifiedTime(file, time);
     }
+  }
+
+  /** Whether its folder holds what {@code gridspan header} writes. */
+  static boolean liesAmongSources(Path file) {
+    return Files.exists(file.resolveSibling("gridspan_library.h"));
   }
 
   /** Adds the commands that make the archive. They come before the job's own. */

@@ -14,6 +14,7 @@ import io.gridspan.agents.sandbox.View;
 import io.gridspan.core.job.Language;
 import io.gridspan.core.job.Words;
 import io.gridspan.gateway.library.PortableRuntime;
+import io.gridspan.gateway.library.ProgramSources;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -69,7 +70,7 @@ public final class PortableBuild {
     Mount inputs = Mount.readOnly(job.folder(), "inputs");
     Path folder = Files.createDirectory(scratch.resolve("sources"));
     boolean printsLongDouble = layOut(job, folder, enclosure.place(inputs));
-    List<Source> sources = Source.inOrder(SourceRecipe.scan(folder, job.inputs()));
+    List<Source> sources = Source.inOrder(SourceRecipe.scan(folder, ownFiles(job)));
     List<String> inC =
         sources.stream()
             .filter(source -> source.language() == Language.C)
@@ -82,6 +83,10 @@ public final class PortableBuild {
         new PortableRuntime(tools.clang(), site.variables())
             .obtain(options.cache(), tools.linker());
     Mount runtime = Mount.readOnly(compiled, "runtime");
+    Path header = compiled.resolve(PortableRuntime.HEADERS).resolve(ProgramSources.HEADER);
+    for (String path : job.inputs()) {
+      HeaderLibrary.replaceIfCopy(folder.resolve(path), header);
+    }
 
     Files.writeString(scratch.resolve(PortableRecipe.JOB_SOURCE), job.asSource());
     Script script = new Script().enter(enclosure.place(work).resolve("sources"));
@@ -98,6 +103,17 @@ public final class PortableBuild {
       throw new PortableFailure(PortableVerdict.cannotUse(foreign));
     }
     return module;
+  }
+
+  /** Without copies of the sources behind gridspan.h, which the runtime holds already. */
+  private static List<String> ownFiles(PortableJob job) throws IOException {
+    List<String> supplied = ProgramSources.names();
+    return job.inputs().stream()
+        .filter(
+            path ->
+                !supplied.contains(Path.of(path).getFileName().toString())
+                    || !HeaderLibrary.liesAmongSources(job.folder().resolve(path)))
+        .toList();
   }
 
   private Enclosure enclose() throws PortableFailure, IOException, InterruptedException {

@@ -78,6 +78,8 @@ final class PortableRecipe {
     words.addAll(PortableRuntime.TARGET_FLAGS);
     words.addAll(Words.split(COMPILE));
     words.add("-I" + runtime.resolve(PortableRuntime.HEADERS));
+    // Debian's clang would go on to /usr/include, whose headers are for this machine's processor.
+    words.addAll(List.of("-nostdlibinc", "-idirafter" + tools.headers()));
     words.add("-idirafter" + runtime.resolve(PortableRuntime.ABSENT_HEADERS));
     words.addAll(flags);
     words.addAll(List.of("-c", "-x", "c", source, "-o", products.resolve(object).toString()));

@@ -18,6 +18,7 @@ final class PortableVerdict {
 
   private static final Pattern HEADER = Pattern.compile("fatal error: '([^'\\n]+)' file not found");
   private static final Pattern MISMATCH = Pattern.compile("function signature mismatch: (\\w+)");
+  private static final Pattern TWICE = Pattern.compile("error: duplicate symbol: (\\w+)");
 
   /** What sites have and portable ranks lack. Any other name may just be a slip. */
   private static final Pattern OF_SITES =
@@ -37,6 +38,7 @@ final class PortableVerdict {
     List<String> ofSites = unknown.stream().filter(OF_SITES.asMatchPredicate()).toList();
     List<String> headers = names(HEADER, messages).map(name -> "the header " + name).toList();
     List<String> mismatched = names(MISMATCH, messages).toList();
+    List<String> twice = names(TWICE, messages).toList();
     if (!ofSites.isEmpty() || !headers.isEmpty()) {
       return cannotUse(Stream.concat(ofSites.stream(), headers.stream()).toList());
     }
@@ -46,6 +48,10 @@ final class PortableVerdict {
     if (!unknown.isEmpty()) {
       return "portable ranks have no %s; declare and define it in C, or %sit off"
           .formatted(listed(unknown), FENCE);
+    }
+    if (!twice.isEmpty()) {
+      return "portable ranks get all C files as one program, which defines %s twice; %sone off"
+          .formatted(listed(twice), FENCE);
     }
     if (mismatched.contains("main")) {
       return "portable ranks need int main(void) or int main(int argc, char **argv)";
@@ -73,6 +79,7 @@ final class PortableVerdict {
         .matcher(messages)
         .results()
         .map(found -> found.group(found.group(1) == null ? 2 : 1))
+        .map(name -> name.startsWith("__main_") || name.equals("__original_main") ? "main" : name)
         .distinct();
   }
 

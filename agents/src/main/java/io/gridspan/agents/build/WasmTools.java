@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The programs that make WebAssembly from C. */
-record WasmTools(Path clang, Path linker, Path optimizer) {
+/** The programs that make WebAssembly from C, and the folder of wasi-libc's headers. */
+record WasmTools(Path clang, Path linker, Path optimizer, Path headers) {
   private static final int OLDEST_CLANG = 14;
   private static final int NEWEST_CLANG = 30;
   private static final Duration TIME_LIMIT = Duration.ofMinutes(1);
@@ -31,7 +31,8 @@ record WasmTools(Path clang, Path linker, Path optimizer) {
       Plan plan = Plan.of(clang, site);
       List<String> missing = plan.missingPackages(site);
       if (missing.isEmpty() && optimizer.isPresent()) {
-        return new WasmTools(clang, plan.linker(site).orElseThrow(), optimizer.get());
+        return new WasmTools(
+            clang, plan.linker(site).orElseThrow(), optimizer.get(), plan.headers().orElseThrow());
       }
       fewestMissing = missing.size() < fewestMissing.size() ? missing : fewestMissing;
     }
@@ -50,19 +51,32 @@ record WasmTools(Path clang, Path linker, Path optimizer) {
         .toList();
   }
 
-  /** The words of the link that a clang would run, which name the linker and its libraries. */
-  private record Plan(String version, List<String> words) {
+  /** The words of the commands that a clang would run, which name its headers and libraries. */
+  private record Plan(String version, List<String> words, List<String> link) {
     static Plan of(Path clang, SiteEnvironment site) throws IOException, InterruptedException {
-      List<String> ask = List.of(clang.toString(), "--target=wasm32-wasi", "-###", "/dev/null");
+      List<String> ask =
+          List.of(clang.toString(), "--target=wasm32-wasi", "-###", "-xc", "/dev/null");
       String said = Finished.run(ask, site.variables(), TIME_LIMIT).err();
       Matcher version = VERSION.matcher(said);
       return new Plan(
           version.find() ? version.group(1) + "-" : "",
-          WORD.matcher(said).results().map(word -> word.group(1)).toList());
+          wordsOf(said),
+          wordsOf(said.substring(said.strip().lastIndexOf('\n') + 1)));
+    }
+
+    private static List<String> wordsOf(String commands) {
+      return WORD.matcher(commands).results().map(word -> word.group(1)).toList();
+    }
+
+    Optional<Path> headers() {
+      return words.stream()
+          .map(Path::of)
+          .filter(word -> word.isAbsolute() && Files.exists(word.resolve("wasi/api.h")))
+          .findFirst();
     }
 
     Optional<Path> linker(SiteEnvironment site) {
-      return words.stream().findFirst().flatMap(site.path()::find);
+      return link.stream().findFirst().flatMap(site.path()::find);
     }
 
     List<String> missingPackages(SiteEnvironment site) {
@@ -70,10 +84,12 @@ record WasmTools(Path clang, Path linker, Path optimizer) {
       if (linker(site).isEmpty()) {
         missing.add("lld");
       }
-      if (words.stream()
-          .noneMatch(
-              word ->
-                  word.startsWith("-L") && Files.exists(Path.of(word.substring(2), "libc.a")))) {
+      if (headers().isEmpty()
+          || words.stream()
+              .noneMatch(
+                  word ->
+                      word.startsWith("-L")
+                          && Files.exists(Path.of(word.substring(2), "libc.a")))) {
         missing.add("wasi-libc");
       }
       if (words.stream()

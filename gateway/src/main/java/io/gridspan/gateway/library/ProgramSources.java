@@ -3,7 +3,6 @@ package io.gridspan.gateway.library;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** gridspan.h, and the sources behind it that are compiled into a user's program. */
@@ -19,14 +18,18 @@ public final class ProgramSources {
   public static List<String> writeTo(Path folder) throws IOException {
     Files.createDirectories(folder);
     Sources sources = new Sources();
-    List<String> names = new ArrayList<>();
-    for (String path : sources.paths()) {
-      if (path.startsWith(FOLDER)) {
-        String name = path.substring(FOLDER.length());
-        Files.writeString(folder.resolve(name), sources.read(path));
-        names.add(name);
-      }
+    List<String> names = names();
+    for (String name : names) {
+      Files.writeString(folder.resolve(name), sources.read(FOLDER + name));
     }
     return names;
+  }
+
+  public static List<String> names() throws IOException {
+    return new Sources()
+        .paths().stream()
+            .filter(path -> path.startsWith(FOLDER))
+            .map(path -> path.substring(FOLDER.length()))
+            .toList();
   }
 }
