@@ -9,7 +9,8 @@ RUN /opt/gridspan/gridspan up --help && chmod -R a+rX /opt/gridspan
 
 FROM debian:bookworm-slim
 RUN apt-get update \
-  && apt-get install -y --no-install-recommends curl default-jre-headless jq \
+  && apt-get install -y --no-install-recommends \
+    binaryen bubblewrap clang curl default-jre-headless jq libclang-rt-dev-wasm32 lld wasi-libc \
   && rm -rf /var/lib/apt/lists/* \
   && useradd --uid 1000 --create-home gridspan \
   && install -d -o gridspan -m 700 /data /tokens /tokens/a /tokens/b \
