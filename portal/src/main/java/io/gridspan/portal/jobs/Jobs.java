@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Isolation;
+import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 
 /** Lists, shows, cancels and deletes jobs. */
@@ -70,10 +71,11 @@ public class Jobs {
       @Nullable Instant ended) {}
 
   /**
-   * The newest first.
+   * The newest first. One query, to which a transaction would only add a round trip.
    *
    * @param everyones for administrators
    */
+  @Transactional(propagation = Propagation.SUPPORTS)
   public Page<JobLine> list(
       Caller caller, @Nullable JobState state, boolean everyones, Paging paging) {
     if (everyones) {

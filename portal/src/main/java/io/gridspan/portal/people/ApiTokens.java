@@ -16,16 +16,15 @@ import org.springframework.transaction.annotation.Transactional;
 
 /** The tokens by which programs act for a user. */
 @Service
-@Transactional
 public class ApiTokens {
   private static final int MAX_PER_USER = 200;
 
   private final EntityManager db;
-  private final Users users;
+  private final Holders holders;
 
-  ApiTokens(EntityManager db, Users users) {
+  ApiTokens(EntityManager db, Holders holders) {
     this.db = db;
-    this.users = users;
+    this.holders = holders;
   }
 
   /**
@@ -46,6 +45,7 @@ public class ApiTokens {
   /** A token's secret, which is shown this once. */
   public record IssuedToken(long id, String token) {}
 
+  @Transactional
   public IssuedToken issue(Caller caller, NewToken request) {
     String label = Texts.line(request.label(), "the token's label", 100);
     Texts.require(!label.isEmpty(), "give the token a label that says where it is used");
@@ -69,6 +69,7 @@ public class ApiTokens {
     return paging.ascending(query.setParameter("user", caller.id()), TokenView::id);
   }
 
+  @Transactional
   public void revoke(Caller caller, long id) {
     Token token = db.find(Token.class, id);
     if (token == null || token.userId != caller.id() || token.kind != Token.Kind.API) {
@@ -78,6 +79,6 @@ public class ApiTokens {
   }
 
   public Optional<Caller> authenticate(String secret) {
-    return users.token(Token.Kind.API, secret).map(users::use);
+    return holders.find(Token.Kind.API, secret).map(holders::admit);
   }
 }

@@ -11,20 +11,20 @@ import org.springframework.transaction.annotation.Transactional;
 
 /** Browsers' logins. They are in the database, so that they outlast a restart of the portal. */
 @Service
-@Transactional
 public class Logins {
   private static final Duration LIFE = Duration.ofDays(7);
   private static final Duration IDLE = Duration.ofHours(12);
 
   private final EntityManager db;
-  private final Users users;
+  private final Holders holders;
 
-  Logins(EntityManager db, Users users) {
+  Logins(EntityManager db, Holders holders) {
     this.db = db;
-    this.users = users;
+    this.holders = holders;
   }
 
   /** Returns the secret for the browser's cookie. */
+  @Transactional
   public String open(Caller caller) {
     Instant now = Instant.now();
     db.createQuery("delete Token where kind = LOGIN and expires < :now")
@@ -35,6 +35,7 @@ public class Logins {
     return secret;
   }
 
+  @Transactional
   public void close(String secret) {
     db.createQuery("delete Token where kind = LOGIN and secretHash = :hash")
         .setParameter("hash", Secrets.hash(secret))
@@ -43,9 +44,10 @@ public class Logins {
 
   public Optional<Caller> authenticate(String secret) {
     Instant since = Instant.now().minus(IDLE);
-    return users
-        .token(Token.Kind.LOGIN, secret)
-        .filter(login -> Objects.requireNonNullElse(login.lastUsed, login.created).isAfter(since))
-        .map(users::use);
+    return holders
+        .find(Token.Kind.LOGIN, secret)
+        .filter(
+            login -> Objects.requireNonNullElse(login.lastUsed(), login.created()).isAfter(since))
+        .map(holders::admit);
   }
 }

@@ -38,11 +38,13 @@ public class Passwords {
   private final LoginThrottle throttle = new LoginThrottle(System::nanoTime);
   private final EntityManager db;
   private final Users users;
+  private final Holders holders;
   private final Settings settings;
 
-  Passwords(EntityManager db, Users users, Settings settings) {
+  Passwords(EntityManager db, Users users, Holders holders, Settings settings) {
     this.db = db;
     this.users = users;
+    this.holders = holders;
     this.settings = settings;
   }
 
@@ -75,17 +77,19 @@ public class Passwords {
 
   /** The name of the account that a link is for. Looking does not use it up. */
   public String invited(String secret) {
-    return users.get(findLink(secret).userId).name;
+    return findLink(secret).name();
   }
 
   @Transactional
   public Caller redeem(String secret, String password) {
-    Token link = findLink(secret);
-    if (db.createQuery("delete Token where id = :id").setParameter("id", link.id).executeUpdate()
+    Holders.Holder link = findLink(secret);
+    if (db.createQuery("delete Token where id = :id")
+            .setParameter("id", link.tokenId())
+            .executeUpdate()
         == 0) {
       throw staleLink();
     }
-    return set(users.get(link.userId), password);
+    return set(users.get(link.userId()), password);
   }
 
   private Optional<Caller> verify(
@@ -121,8 +125,8 @@ public class Passwords {
     return Normalizer.normalize(password, Normalizer.Form.NFKC);
   }
 
-  private Token findLink(String secret) {
-    return users.token(Token.Kind.LINK, secret).orElseThrow(Passwords::staleLink);
+  private Holders.Holder findLink(String secret) {
+    return holders.find(Token.Kind.LINK, secret).orElseThrow(Passwords::staleLink);
   }
 
   private static Refusal staleLink() {
