@@ -17,7 +17,17 @@ public record Example(String file, String title, String description, boolean ela
           new Example(
               "ring.c",
               "Traffic on a ring",
-              "Keeps the links busy for 15 s, and writes a result file."));
+              "Keeps the links busy for 15 s, and writes a result file."),
+          new Example(
+              "minimise.c",
+              "Minimum by boxes",
+              "Finds a global minimum. Guests can lend their machines while it runs.",
+              true),
+          new Example(
+              "render.c",
+              "Shared picture",
+              "A picture fills in, tinted by who computed each tile. Guests can join.",
+              true));
 
   private Example(String file, String title, String description) {
     this(file, title, description, false);

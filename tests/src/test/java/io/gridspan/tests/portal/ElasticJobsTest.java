@@ -90,6 +90,15 @@ final class ElasticJobsTest {
   }
 
   @Test
+  void theFarmsExamplesTakeGuests() {
+    for (String example : List.of("minimise.c", "render.c")) {
+      String job = owner.send("POST", "/jobs/examples/" + example, null).header("Location");
+      owner.get(job + "/invitation").expect(200);
+      owner.post(job + "/cancel", Map.of()).expect(200);
+    }
+  }
+
+  @Test
   void aRunningJobServesItsModuleAndInputsAndTheyGoWithIt() throws NoSuchAlgorithmException {
     ScriptedGateway gateway = new ScriptedGateway(owner, "serves");
     Api guest = Api.browser(gateway.link());
