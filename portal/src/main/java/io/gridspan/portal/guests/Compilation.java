@@ -127,7 +127,7 @@ final class Compilation implements AutoCloseable {
             List.of(
                 "compile-portable",
                 "--out=" + scratch.resolve("module.wasm"),
-                "--cache=" + settings.data().resolve("portable/cache"),
+                "--cache=" + cache(),
                 "--flags=" + sources.flags(),
                 "--manifest=" + scratch.resolve("manifest.json"),
                 "--hide=" + settings.data()));
@@ -139,6 +139,13 @@ final class Compilation implements AutoCloseable {
     }
     words.add(scratch.resolve("job").toString());
     return words;
+  }
+
+  private Path cache() {
+    String named = System.getenv().getOrDefault("GRIDSPAN_CACHE", "");
+    return named.isEmpty()
+        ? settings.data().resolve("portable/cache")
+        : Path.of(named).toAbsolutePath();
   }
 
   private int await(Process compiler) throws IOException, InterruptedException {

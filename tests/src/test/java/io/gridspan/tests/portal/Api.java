@@ -167,7 +167,7 @@ public final class Api {
   /** Fails as soon as the job ends without meeting the condition. */
   public JobView await(long id, Predicate<JobView> condition) {
     JobView[] job = new JobView[1];
-    Await.until(PATIENCE, () -> condition.test(job[0] = job(id)) || job[0].state().isFinal());
+    Await.sparingly(PATIENCE, () -> condition.test(job[0] = job(id)) || job[0].state().isFinal());
     assertThat(condition.test(job[0])).as("%s%n%s", job[0], log(id)).isTrue();
     return job[0];
   }
@@ -184,9 +184,8 @@ public final class Api {
   public Map<String, byte[]> results(long id) {
     Map<String, byte[]> files = new TreeMap<>();
     for (JsonNode file : get("/jobs/" + id + "/results?limit=1000").json(200).get("items")) {
-      files.put(
-          file.get("path").asString(),
-          get("/jobs/" + id + "/files/" + file.get("id")).expect(200).bytes());
+      byte[] content = get("/jobs/" + id + "/files/" + file.get("id")).expect(200).bytes();
+      assertThat(files.put(file.get("path").asString(), content)).as("twin of %s", file).isNull();
     }
     return files;
   }

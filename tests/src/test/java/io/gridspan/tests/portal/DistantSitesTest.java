@@ -42,6 +42,7 @@ final class DistantSitesTest {
 
     portal =
         new Portal(here, "listen = 0.0.0.0", "local-sites =")
+            .brief()
             .adjusted(command -> hosts.on("hub", command))
             .start();
     assertThat(addSites().out()).contains("site east has", "site west has");
@@ -98,7 +99,7 @@ final class DistantSitesTest {
         here.command(DOCKER.resolve("start-site"), here.path(name), "tokens/" + name + "/token")
             .env("GRIDSPAN_URL", "http://" + NETS.get(name) + ".1:" + portal.port())
             .env("no_proxy", "*");
-    Running agent = hosts.on(name, start).start();
+    Running agent = hosts.on(name, Portal.briefAgent(start)).start();
     here.atEnd(() -> agent.handle().destroy());
     return agent;
   }

@@ -30,7 +30,7 @@ final class ExtraSite {
 
   /** Has neither an address nor a token yet. */
   Command agent(String folder) {
-    return here.gridspan("agent", "--dir", folder);
+    return Portal.briefAgent(here.gridspan("agent", "--dir", folder));
   }
 
   /** Enrols with the one-time token. */

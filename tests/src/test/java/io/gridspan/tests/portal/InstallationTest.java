@@ -36,17 +36,19 @@ class InstallationTest {
   void sendsMailThroughSmtpEvenIfTheServerAndTheDatabaseWereAway() throws Exception {
     int smtpPort = Workspace.freePort();
     Portal portal =
-        Portal.start(
-            work,
-            "local-sites =",
-            "database.programs = bundled",
-            "public-url = http://grid.example.org/",
-            "mail.host = 127.0.0.1",
-            "mail.port = " + smtpPort,
-            "mail.security = none",
-            "mail.user = portal",
-            "mail.password = s3cret ${of} mail",
-            "mail.from = grid@example.org");
+        new Portal(
+                work,
+                "local-sites =",
+                "database.programs = bundled",
+                "public-url = http://grid.example.org/",
+                "mail.host = 127.0.0.1",
+                "mail.port = " + smtpPort,
+                "mail.security = none",
+                "mail.user = portal",
+                "mail.password = s3cret ${of} mail",
+                "mail.from = grid@example.org")
+            .brief()
+            .start();
     Api api = portal.admin();
     api.put("/me/email", Map.of("email", "a@example.org\r\nBcc: b@example.org")).expect(400);
     api.put("/me/email", Map.of("email", "owner@example.org")).expect(200);
@@ -119,6 +121,7 @@ class InstallationTest {
     };
     Portal portal =
         new Portal(work, settings)
+            .brief()
             .adjusted(command -> command.env("GRIDSPAN_DATABASE_PASSWORD", "p${w}d"))
             .start();
     assertThat(portal.file("postgres")).doesNotExist();

@@ -1,5 +1,6 @@
 package io.gridspan.tests.portal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gridspan.core.ProcessId;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -41,7 +43,7 @@ final class KillTest {
   /** One test, since a portal and its sites take long to start. */
   @Test
   void noJobIsLostOrRunTwice() {
-    portal = Portal.start(here);
+    portal = new Portal(here).brief().start();
     api = portal.admin();
 
     putAJobInEveryState("agents-killed");
@@ -181,14 +183,24 @@ final class KillTest {
   }
 
   private void assertComplete(String name, long id) {
-    Result saved = api.into(here.gridspan("download", id, id)).run().succeeded();
-    assertThat(saved.out().lines().filter(path -> path.contains("/result-")))
-        .doesNotHaveDuplicates()
+    Map<String, byte[]> results = api.results(id);
+    assertThat(results.keySet())
+        .filteredOn(path -> path.contains("result-"))
         .hasSize(name.equals("collecting") ? 2 * MANY_FILES : 2);
-    int lines = Stage.linesIn(here.read(id + "/site-b/result-1-0"));
-    Stage.assertPrinted(
-        name.equals("running") ? waiter.finish() : api.into(here.gridspan("logs", id)).run(),
-        lines);
+    int lines = Stage.linesIn(new String(results.get("site-b/result-1-0"), UTF_8));
+    Stage.assertPrinted(name.equals("running") ? waiter.finish() : printedBy(id), lines);
+  }
+
+  private Result printedBy(long id) {
+    return new Result("job " + id, api.job(id).exitStatus(), log(id, "STDOUT"), log(id, "STDERR"));
+  }
+
+  /** Site by site, since one's pieces may fall inside the other's lines. */
+  private String log(long id, String stream) {
+    return SITE_NAMES.stream()
+        .map(site -> "/jobs/%d/log?site=%s&stream=%s".formatted(id, site, stream))
+        .map(path -> api.get(path).expect(200).text())
+        .collect(Collectors.joining());
   }
 
   /** A site removes a part's folder once the portal has all of it. */

@@ -17,9 +17,13 @@ import java.util.function.UnaryOperator;
 
 /** A portal started by {@code gridspan up}, with its data in a test's folder. */
 public final class Portal {
+  /** Half of a short-lived Java's processor time goes to an optimising compiler that never pays. */
+  private static final String QUICK_COMPILER = "-XX:TieredStopAtLevel=1";
+
   private final Workspace work;
   private final int port = Workspace.freePort();
   private UnaryOperator<Command> adjustment = command -> command;
+  private UnaryOperator<Command> tuning = command -> command;
   private Running process;
 
   /** Not yet started. The settings are lines of portal.conf. It stops when the test ends. */
@@ -39,9 +43,26 @@ public final class Portal {
     return this;
   }
 
+  /** Tunes it and its sites for a short life. It hashes passwords slowly. Not for benchmarks. */
+  public Portal brief() {
+    return brief(QUICK_COMPILER);
+  }
+
+  /** As {@link #brief()}, with other options for the portal's own Java. */
+  Portal brief(String javaOptions) {
+    tuning = command -> briefAgent(command).env("GRIDSPAN_PORTAL_JAVA_OPTIONS", javaOptions);
+    return this;
+  }
+
+  /** Tunes the agents that this command starts, and their supervisors, for a short life. */
+  static Command briefAgent(Command command) {
+    return command.env("GRIDSPAN_JAVA_OPTIONS", QUICK_COMPILER);
+  }
+
   /** Also starts it again, on the same port and data. */
   public Portal start() {
-    process = adjustment.apply(work.gridspan("up", "--port", port, "--data", data())).start();
+    Command up = tuning.apply(work.gridspan("up", "--port", port, "--data", data()));
+    process = adjustment.apply(up).start();
     process.await("The portal is at ");
     assertThat(Await.until(Duration.ofSeconds(60), () -> Files.exists(file("admin-token"))))
         .as("admin-token is written")

@@ -28,6 +28,7 @@ class RolesTest {
 
   private final Portal portal = PORTAL.get();
   private final Map<String, String> things = new HashMap<>();
+  private final Map<Api, String> csrfTokens = new HashMap<>();
   private Portal.Account owner;
   private ScriptedSite site;
 
@@ -88,6 +89,7 @@ class RolesTest {
         all.assertThat(status).as(call).isEqualTo(row.statuses().get(visitor.column()));
         if (row.path().equals("/logout")) {
           visitor.logIn().run();
+          csrfTokens.remove(visitor.api());
         } else if (status.matches("20.|302")
             && row.path().matches(".*\\{(job|site|token|upload)}.*")
             && changes) {
@@ -151,7 +153,8 @@ class RolesTest {
   private String call(Row row, Api api, boolean withCsrf) {
     List<String> headers = new ArrayList<>();
     if (withCsrf) {
-      headers.addAll(List.of("X-CSRF-TOKEN", api.csrf("/login")));
+      headers.add("X-CSRF-TOKEN");
+      headers.add(csrfTokens.computeIfAbsent(api, browser -> browser.csrf("/login")));
     }
     boolean json = row.body().startsWith("{");
     headers.addAll(
@@ -162,6 +165,13 @@ class RolesTest {
             fill(row.path()),
             fill(row.body()).getBytes(UTF_8),
             headers.toArray(String[]::new));
+    if (!answer.header("Set-Cookie").isEmpty()) {
+      csrfTokens.remove(api);
+    }
+    if (row.path().contains("{example}") && answer.header("Location").startsWith("/jobs/")) {
+      // It would compile and run at the real sites.
+      portal.admin().post(answer.header("Location") + "/cancel", Map.of());
+    }
     boolean sentToLogIn =
         answer.header("Location").equals("/login") && !row.path().equals("/logout");
     return sentToLogIn ? "401" : String.valueOf(answer.status());

@@ -11,6 +11,7 @@ import io.gridspan.core.agent.Report;
 import io.gridspan.core.agent.Stored;
 import io.gridspan.core.agent.Task;
 import java.net.URLEncoder;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -21,6 +22,9 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class ScriptedSite {
   private static final AtomicInteger COUNT = new AtomicInteger();
+
+  /** A portal's first build for portable nodes compiles their runtime too. */
+  private static final Duration PATIENCE = Duration.ofSeconds(180);
 
   final String name = "scripted" + COUNT.incrementAndGet();
   final Api agent;
@@ -55,7 +59,7 @@ final class ScriptedSite {
   /** Waits as an agent does. */
   Orders.Order await(long job, Orders.Phase phase) {
     String known = "";
-    for (int round = 0; round < 20; round++) {
+    for (long startNs = System.nanoTime(); System.nanoTime() - startNs < PATIENCE.toNanos(); ) {
       Orders orders = orders(known);
       for (Orders.Order order : orders.parts()) {
         if (order.job() == job && order.phase() == phase) {

@@ -2,6 +2,7 @@ package io.gridspan.tests.portal;
 
 import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
+import java.nio.file.Path;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
@@ -11,6 +12,13 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * their own.
  */
 public final class SharedPortal implements BeforeAllCallback {
+  /** It hashes many passwords, which only the optimising compiler does quickly. */
+  private static final String DIRECTIVES =
+      """
+      [{"match": ["sun/security/*.*", "com/sun/crypto/*.*"], "c2": {"Exclude": false}},
+       {"match": "*.*", "c2": {"Exclude": true}}]
+      """;
+
   private Portal portal;
 
   private record Started(Workspace work, Portal portal) implements AutoCloseable {
@@ -28,7 +36,10 @@ public final class SharedPortal implements BeforeAllCallback {
       work.beforeEach(context);
       Portal fresh = new Portal(work, "limits.unpacked = 64M");
       store.put(Started.class, new Started(work, fresh));
-      fresh.start();
+      Path directives = work.write("compiler-directives.json", DIRECTIVES);
+      fresh
+          .brief("-XX:+UnlockDiagnosticVMOptions -XX:CompilerDirectivesFile=" + directives)
+          .start();
     }
     portal = store.get(Started.class, Started.class).portal();
   }
