@@ -39,6 +39,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -139,6 +140,7 @@ final class BrowserTest {
   }
 
   @Test
+  @Tag("long")
   void runsExamplesInOneClick() {
     open("/jobs/new");
     for (String example : List.of("Hello in Fortran", "Hello in C++")) {

@@ -11,6 +11,8 @@ import io.gridspan.tests.support.Workspace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -30,9 +32,10 @@ final class DistantSitesTest {
   @RegisterExtension final Workspace here = new Workspace();
   private Hosts hosts;
   private Portal portal;
+  private Running west;
 
-  @Test
-  void theirJobsRunThroughTheRelayAndOutlastThePortalAndAnAgent() {
+  @BeforeEach
+  void startThePortalAndTheSites() {
     hosts = new Hosts(here);
     here.atEnd(hosts::close);
     List.of("hub", "east", "west").forEach(hosts::add);
@@ -47,8 +50,11 @@ final class DistantSitesTest {
             .start();
     assertThat(addSites().out()).contains("site east has", "site west has");
     startSite("east");
-    Running west = startSite("west");
+    west = startSite("west");
+  }
 
+  @Test
+  void theirJobRunsThroughTheRelay() {
     Path sources = Checkout.SOURCES.resolve("c");
     Result sent =
         submit(sources.resolve("job.c"), sources.resolve("assertions.h"), "--", "noise").run();
@@ -56,7 +62,11 @@ final class DistantSitesTest {
     assertThat(hosts.bytesSent("east", "east")).isGreaterThan(TRANSFER_BYTES);
     assertThat(hosts.bytesSent("hub", "west")).isGreaterThan(TRANSFER_BYTES);
     assertThat(addSites().out()).as("sites that have reported are left alone").isEmpty();
+  }
 
+  @Test
+  @Tag("long")
+  void theirJobOutlastsThePortalAndAnAgent() {
     Stage stage = new Stage(here, "stage");
     for (String site : NETS.keySet()) {
       here.write(

@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -94,6 +95,7 @@ class InstallationTest {
   }
 
   @Test
+  @Tag("long")
   void servesHttpsFromAnExternalDatabase() throws Exception {
     Portal host = PORTAL.get();
     String url;
