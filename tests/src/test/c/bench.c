@@ -3,10 +3,11 @@
  * Times transfers between ranks 0 and 1 and prints "NAME VALUE" lines for tests/bench. Further
  * ranks only make the world span sites, and sleep. */
 #include "assertions.h"
+#include "timing.h"
 
 #include <unistd.h>
 
-enum { LARGE = 4 * MIB, BATCHES = 15, WARM_UP_BATCHES = 5, DONE = 1 };
+enum { LARGE = 4 * MIB, DONE = 1 };
 
 static int rank;
 static char *data;
@@ -30,24 +31,6 @@ static void allreduce(void) {
     double one = 1, sum;
     MPI_Allreduce(&one, &sum, 1, MPI_DOUBLE, MPI_SUM, pair);
     CHECK(sum == 2);
-}
-
-static int ascending(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-/* Microseconds per call, in the median batch. */
-static double measure(void (*call)(void), int per_batch) {
-    double times[WARM_UP_BATCHES + BATCHES];
-    for (int batch = 0; batch < COUNT_OF(times); batch++) {
-        double start = MPI_Wtime();
-        for (int i = 0; i < per_batch; i++) {
-            call();
-        }
-        times[batch] = (MPI_Wtime() - start) * 1e6 / per_batch;
-    }
-    qsort(times + WARM_UP_BATCHES, BATCHES, sizeof(double), ascending);
-    return times[WARM_UP_BATCHES + BATCHES / 2];
 }
 
 static void report(const char *name, double value) {
