@@ -26,7 +26,12 @@ final class Tab implements AutoCloseable {
   private String expectedFailure = "none";
 
   Tab(Browser browser, Portal portal) {
-    page = browser.newPage(new Browser.NewPageOptions().setBaseURL(portal.url()));
+    this(browser.newPage(new Browser.NewPageOptions().setBaseURL(portal.url())), portal.url());
+  }
+
+  /** The page may ask nothing of another origin. */
+  Tab(Page page, String origin) {
+    this.page = page;
     page.setDefaultTimeout(PATIENCE_MS);
     page.onDialog(Dialog::accept);
     page.onPageError(faults::add);
@@ -41,7 +46,7 @@ final class Tab implements AutoCloseable {
         });
     page.onRequest(
         request -> {
-          if (!request.url().startsWith(portal.url() + "/")) {
+          if (!request.url().startsWith(origin + "/")) {
             faults.add("a request to " + request.url());
           }
         });
