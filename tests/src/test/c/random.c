@@ -2,7 +2,10 @@
  *
  * Random messages and collectives on random communicators. Prints a digest of all that each rank
  * received, which is the same under every correct MPI with the same number of ranks. With
- * "verbose", each rank prints its digest after every step: sort two outputs and compare them. */
+ * "verbose", each rank prints its digest after every step: sort two outputs and compare them.
+ *
+ * A program with portable ranks defines RANDOM_LOOSE and includes this file. It gets the same
+ * digests without the two calls that loose communicators refuse. */
 #include "random_messages.h"
 #include "random_reductions.h"
 
@@ -15,18 +18,20 @@ static int slot_is_native[SLOTS];
 
 static void fill_slot(int slot, MPI_Comm comm) {
     slots[slot] = comm;
+#ifndef RANDOM_LOOSE
     if (comm != MPI_COMM_NULL) {
         MPI_Comm node;
         MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
         slot_is_native[slot] = size_of(node) == size_of(comm);
         MPI_Comm_free(&node);
     }
+#endif
 }
 
 /* Ranks that sat a part out, or were in another half of a split, draw alike again after this. */
 static void reseed(uint64_t seed) {
     shared_dice = scramble(seed);
-    private_dice = scramble(shared_dice + (uint64_t)rank_in(MPI_COMM_WORLD) + 1);
+    private_dice = scramble(shared_dice + (uint64_t)rank_in(slots[0]) + 1);
 }
 
 static MPI_Comm draw_subgroup_communicator(MPI_Comm parent, int by_members_alone) {
@@ -43,11 +48,16 @@ static MPI_Comm draw_subgroup_communicator(MPI_Comm parent, int by_members_alone
     MPI_Comm_group(parent, &whole);
     MPI_Group_incl(whole, members - draw(members / 2 + 1), order, &part);
     MPI_Group_rank(part, &me);
+#ifdef RANDOM_LOOSE
+    (void)by_members_alone;
+    MPI_Comm_create(parent, part, &made);
+#else
     if (!by_members_alone) {
         MPI_Comm_create(parent, part, &made);
     } else if (me != MPI_UNDEFINED) {
         MPI_Comm_create_group(parent, part, 5, &made);
     }
+#endif
     MPI_Group_free(&whole);
     MPI_Group_free(&part);
     return made;
@@ -174,9 +184,9 @@ static void run_step(int step) {
 
 static void report(void) {
     uint64_t digests[MAX_RANKS];
-    int ranks = size_of(MPI_COMM_WORLD);
-    MPI_Gather(&digest, 1, MPI_UINT64_T, digests, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
-    if (rank_in(MPI_COMM_WORLD) == 0) {
+    int ranks = size_of(slots[0]);
+    MPI_Gather(&digest, 1, MPI_UINT64_T, digests, 1, MPI_UINT64_T, 0, slots[0]);
+    if (rank_in(slots[0]) == 0) {
         for (int member = 0; member < ranks; member++) {
             printf("digest of rank %d: %016llx\n", member, (unsigned long long)digests[member]);
         }
@@ -184,21 +194,14 @@ static void report(void) {
     }
 }
 
-int main(int argc, char **argv) {
-    MPI_Init(&argc, &argv);
-    if (argc < 3 || size_of(MPI_COMM_WORLD) > MAX_RANKS) {
-        fprintf(stderr, "usage: random SEED STEPS [verbose], on at most %d ranks\n", MAX_RANKS);
-        MPI_Abort(MPI_COMM_WORLD, 2);
-    }
-    uint64_t seed = scramble(strtoull(argv[1], NULL, 10));
-    int steps = atoi(argv[2]);
-    verbose = argc > 3;
+static void run_random(MPI_Comm world, const char *seed_text, int steps) {
+    uint64_t seed = scramble(strtoull(seed_text, NULL, 10));
     create_reductions();
     for (int slot = 0; slot < SLOTS; slot++) {
-        fill_slot(slot, slot == 0 ? MPI_COMM_WORLD : MPI_COMM_NULL);
+        fill_slot(slot, slot == 0 ? world : MPI_COMM_NULL);
     }
     for (int step = 0; step < steps; step++) {
-        snprintf(activity, sizeof activity, "step %05d rank %02d", step, rank_in(MPI_COMM_WORLD));
+        snprintf(activity, sizeof activity, "step %05d rank %02d", step, rank_in(world));
         reseed(seed + (uint64_t)step);
         run_step(step);
         if (verbose) {
@@ -213,6 +216,18 @@ int main(int argc, char **argv) {
     }
     free_reductions();
     report();
+}
+
+#ifndef RANDOM_LOOSE
+int main(int argc, char **argv) {
+    MPI_Init(&argc, &argv);
+    if (argc < 3 || size_of(MPI_COMM_WORLD) > MAX_RANKS) {
+        fprintf(stderr, "usage: random SEED STEPS [verbose], on at most %d ranks\n", MAX_RANKS);
+        MPI_Abort(MPI_COMM_WORLD, 2);
+    }
+    verbose = argc > 3;
+    run_random(MPI_COMM_WORLD, argv[1], atoi(argv[2]));
     MPI_Finalize();
     return 0;
 }
+#endif

@@ -4,6 +4,13 @@
 
 #include "assertions.h"
 
+/* Elements are filled with random bits, which a portable rank's long could not hold. */
+#ifdef GRIDSPAN_PORTABLE
+#define WIDE_INTEGER MPI_INT64_T
+#else
+#define WIDE_INTEGER MPI_LONG
+#endif
+
 #define MAX_RANKS 16
 #define MAX_REQUESTS 64
 #define MAX_GRAIN 6
@@ -73,7 +80,8 @@ typedef struct {
 } layout;
 
 static signature draw_signature(void) {
-    const MPI_Datatype elements[] = {MPI_BYTE, MPI_SHORT, MPI_INT, MPI_FLOAT, MPI_LONG, MPI_DOUBLE};
+    const MPI_Datatype elements[] = {MPI_BYTE,  MPI_SHORT,    MPI_INT,
+                                     MPI_FLOAT, WIDE_INTEGER, MPI_DOUBLE};
     signature drawn = {.element = elements[draw(COUNT_OF(elements))]};
     drawn.grain = draw(2) ? 1 : 1 + draw(MAX_GRAIN);
     MPI_Type_size(drawn.element, &drawn.element_bytes);

@@ -1,11 +1,12 @@
 package io.gridspan.tests;
 
+import static io.gridspan.tests.support.RandomDigests.withSoundCollectives;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gridspan.tests.support.Command;
 import io.gridspan.tests.support.Job;
-import io.gridspan.tests.support.Mpi;
 import io.gridspan.tests.support.Programs;
+import io.gridspan.tests.support.RandomDigests;
 import io.gridspan.tests.support.Result;
 import io.gridspan.tests.support.Sanitizer;
 import io.gridspan.tests.support.Workspace;
@@ -56,9 +57,9 @@ final class RandomTest {
     Job job = here.job("a:2:openmpi b:1:openmpi c:2:openmpi");
     Command command = job.running(Programs.c("random"), seed, STEPS).whole();
     command = withSoundCollectives(command).env("GRIDSPAN_CFLAGS", "-DGS_MAX_ALLOWANCE=2048");
-    assertThat(digests(job.passed(command.run())))
+    assertThat(RandomDigests.in(job.passed(command.run()).out()))
         .hasSize(job.ranks())
-        .isEqualTo(digests(plain(job.ranks(), seed)));
+        .isEqualTo(RandomDigests.ofPlainMpi(here, job.ranks(), seed, STEPS));
   }
 
   private void compare(int seed, String sites, boolean sanitize) throws IOException {
@@ -66,23 +67,8 @@ final class RandomTest {
     Job job = here.job(sites).running(program, seed, STEPS);
     Command command = withSoundCollectives(job.whole());
     Result across = job.passed(sanitize ? Sanitizer.run(here, command) : command.run());
-    assertThat(digests(across)).hasSize(job.ranks()).isEqualTo(digests(plain(job.ranks(), seed)));
-  }
-
-  private Result plain(int ranks, int seed) {
-    Command mpiexec =
-        here.command(Mpi.OPENMPI.tool("mpiexec"), "--allow-run-as-root", "--oversubscribe")
-            .add("--bind-to", "none", "--mca", "mpi_yield_when_idle", 1, "-n", ranks)
-            .add(Programs.builtFor(Mpi.OPENMPI, Programs.c("random")), seed, STEPS);
-    return withSoundCollectives(mpiexec).run().passedOn(ranks);
-  }
-
-  /** Open MPI's tuned collectives hang when the ranks describe the same data by different types. */
-  private static Command withSoundCollectives(Command command) {
-    return command.env("OMPI_MCA_coll", "basic,libnbc,self");
-  }
-
-  private static List<String> digests(Result result) {
-    return result.out().lines().filter(line -> line.startsWith("digest")).toList();
+    assertThat(RandomDigests.in(across.out()))
+        .hasSize(job.ranks())
+        .isEqualTo(RandomDigests.ofPlainMpi(here, job.ranks(), seed, STEPS));
   }
 }

@@ -1,0 +1,25 @@
+package io.gridspan.tests.support;
+
+import java.util.List;
+
+/** What random.c prints, and should print. */
+public final class RandomDigests {
+  private RandomDigests() {}
+
+  public static List<String> in(String output) {
+    return output.lines().filter(line -> line.startsWith("digest")).toList();
+  }
+
+  public static List<String> ofPlainMpi(Workspace here, int ranks, int seed, int steps) {
+    Command mpiexec =
+        here.command(Mpi.OPENMPI.tool("mpiexec"), "--allow-run-as-root", "--oversubscribe")
+            .add("--bind-to", "none", "--mca", "mpi_yield_when_idle", 1, "-n", ranks)
+            .add(Programs.builtFor(Mpi.OPENMPI, Programs.c("random")), seed, steps);
+    return in(withSoundCollectives(mpiexec).run().passedOn(ranks).out());
+  }
+
+  /** Open MPI's tuned collectives hang when the ranks describe the same data by different types. */
+  public static Command withSoundCollectives(Command command) {
+    return command.env("OMPI_MCA_coll", "basic,libnbc,self");
+  }
+}
