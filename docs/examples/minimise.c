@@ -37,8 +37,8 @@ static wave wave_at(double angle) {
     int halves = (int)(angle * (1 / pi) + 200.5) - 200;
     double t = angle - halves * pi, sin = 1, cos = 1, sign = halves % 2 ? -1 : 1;
     for (int n = 20; n > 0; n -= 2) {
-        sin = 1 - sin * (t * t / (n * (n + 1)));
-        cos = 1 - cos * (t * t / (n * (n - 1)));
+        sin = 1 - sin * (t * t * (1.0 / (n * (n + 1))));
+        cos = 1 - cos * (t * t * (1.0 / (n * (n - 1))));
     }
     return (wave){sign * t * sin, sign * cos};
 }
@@ -46,7 +46,7 @@ static wave wave_at(double angle) {
 /* For -1 to 1. */
 static double exponential(double t) {
     double sum = 1;
-    for (int n = 18; n > 0; n--) sum = 1 + sum * (t / n);
+    for (int n = 18; n > 0; n--) sum = 1 + sum * (t * (1.0 / n));
     return sum;
 }
 
