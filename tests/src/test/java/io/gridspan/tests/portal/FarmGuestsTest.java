@@ -7,8 +7,8 @@ import io.gridspan.agents.worker.Crowd;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -83,7 +83,7 @@ final class FarmGuestsTest {
   /** The guests must arrive in time, so the jobs are long. */
   @ParameterizedTest
   @CsvSource({"minimise.c, 1000 2 0.2", "render.c, 5"})
-  @EnabledIfSystemProperty(named = "gridspan.examples", matches = "true")
+  @Tag("long")
   void guestsChangeNoExamplesAnswer(String example, String arguments) throws IOException {
     String file = "docs/examples/" + example;
     try (FarmJob alone = new FarmJob(portal, "b:2", file, arguments);

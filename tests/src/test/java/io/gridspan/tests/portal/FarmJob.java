@@ -8,9 +8,11 @@ import io.gridspan.tests.support.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -80,6 +82,13 @@ final class FarmJob implements AutoCloseable {
 
   MatchResult await(String pattern) {
     return await(pattern, 1);
+  }
+
+  /** For measurements, from which the portal's answers would take processor time. */
+  void awaitEndQuietly() {
+    while (!api.job(id).state().isFinal()) {
+      LockSupport.parkNanos(Duration.ofSeconds(2).toNanos());
+    }
   }
 
   String logOfSuccess() {

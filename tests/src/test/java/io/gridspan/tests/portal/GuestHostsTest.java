@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,12 +94,13 @@ final class GuestHostsTest {
   }
 
   @Test
+  @Tag("long")
   void aHiddenTabAndAWorkerResumeAfterShortDropsAndRejoinAfterALongOne() throws IOException {
     submit(6);
     GuestBrowser browser = new GuestBrowser(playwright, here);
     try (FaultyProxy network = new FaultyProxy(portal.port());
         Tab tab = open(browser.newTab(), network.port(), true)) {
-      tab.expectFailure("net::");
+      tab.expectFailure("net::|before receiving a handshake");
       Running worker = startWorker(network.port());
       tab.press("Attach");
       browser.newTab();
@@ -131,6 +133,7 @@ final class GuestHostsTest {
   }
 
   @Test
+  @Tag("long")
   void guestsLeaveOrAreRemovedAndARevokedLinkAdmitsNobody() throws IOException {
     submit(120);
     Running leaver = startWorker(portal.port(), "--cores", 2);

@@ -148,6 +148,7 @@ final class GuestsBenchmark {
   }
 
   private static Speeds speedsIn(FarmJob job, String answer) {
+    job.awaitEndQuietly();
     assertThat(job.logOfSuccess()).contains(answer, "member 2 (portable): ");
     String speed = "\\): \\d+ tasks, (.+) tasks/s";
     return new Speeds(

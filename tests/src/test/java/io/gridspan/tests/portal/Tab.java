@@ -40,7 +40,10 @@ final class Tab implements AutoCloseable {
           if (message.type().equals("error")
               && !message
                   .text()
-                  .matches("Failed to load resource: .*(" + expectedFailure + ").*")) {
+                  .matches(
+                      "(Failed to load resource|WebSocket connection .* failed): .*("
+                          + expectedFailure
+                          + ").*")) {
             faults.add(message.text() + " at " + message.location());
           }
         });
