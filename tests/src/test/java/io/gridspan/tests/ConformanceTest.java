@@ -9,6 +9,7 @@ import io.gridspan.tests.support.Programs;
 import io.gridspan.tests.support.Sanitizer;
 import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,11 +34,13 @@ final class ConformanceTest {
 
   @ParameterizedTest(name = "{0}")
   @ValueSource(strings = {"matching", "reductions", "groups", "communicators", "topology"})
+  @Tag("long")
   void threeSites(String program) throws IOException {
     pass("a:3:mpich b:1:mpich c:2:openmpi", program);
   }
 
   @Test
+  @Tag("long")
   void messagesOverTwoGibibytes() {
     here.job("a:1:openmpi b:1:mpich").running(Programs.c("huge")).pass();
     assertThat(Link.between("a", "b", here.read("stats.json")).payloadBytes())

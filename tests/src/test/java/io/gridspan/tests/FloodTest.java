@@ -11,9 +11,9 @@ import io.gridspan.tests.support.Workspace;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** A sender that floods a sleeping receiver with 4 GiB fills neither gateway nor the receiver. */
 final class FloodTest {
@@ -22,9 +22,18 @@ final class FloodTest {
 
   @RegisterExtension final Workspace here = new Workspace();
 
-  @ParameterizedTest(name = "messages of {0} bytes from {1}")
-  @CsvSource({"67108864, MPICH", "8192, OPENMPI"})
-  void memoryStaysBounded(int bytes, Mpi sender) throws InterruptedException {
+  @Test
+  void withLargeMessages() throws InterruptedException {
+    memoryStaysBounded(64 << 20, Mpi.MPICH);
+  }
+
+  @Test
+  @Tag("long")
+  void withSmallMessages() throws InterruptedException {
+    memoryStaysBounded(8192, Mpi.OPENMPI);
+  }
+
+  private void memoryStaysBounded(int bytes, Mpi sender) throws InterruptedException {
     Job job =
         here.job(
                 "a:1:%s@127.0.0.1:%d b:1:%s"

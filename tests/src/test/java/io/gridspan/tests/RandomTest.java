@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +41,7 @@ final class RandomTest {
 
   @ParameterizedTest(name = "seed {0} on {1}")
   @MethodSource("seeds")
+  @Tag("long")
   void matchesPlainMpi(int seed, String sites) throws IOException {
     compare(seed, sites, Boolean.getBoolean("gridspan.asan"));
   }
@@ -52,6 +54,7 @@ final class RandomTest {
 
   /** Thousands of ranks get the least allowance, with which nearly every message is pulled. */
   @Test
+  @Tag("long")
   void matchesPlainMpiWithTheLeastCredit() {
     int seed = 103;
     Job job = here.job("a:2:openmpi b:1:openmpi c:2:openmpi");
