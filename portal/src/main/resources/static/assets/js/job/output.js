@@ -109,7 +109,9 @@ function showBuild({ site, text }) {
       role: 'region',
       'aria-label': label,
     });
-    section.append(html('div', {}, html('h3', {}, isPortable ? 'Portable nodes' : `Site ${site}`), messages));
+    section.append(
+      html('div', {}, html('h3', {}, isPortable ? 'Portable nodes' : `Site ${site}`), messages),
+    );
   }
   const room = MAX_BUILD_CHARS - (messages.textContent?.length ?? 0);
   if (room > 0) {
