@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -43,6 +44,7 @@ final class FarmTest {
   }
 
   @Test
+  @Tag("long")
   void theExamplesGiveTheSameAtAnySize() throws IOException {
     here.gridspan("header", "header").run().succeeded();
     here.command(

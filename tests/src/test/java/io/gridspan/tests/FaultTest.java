@@ -10,6 +10,7 @@ import io.gridspan.tests.support.Workspace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,6 +62,7 @@ final class FaultTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
+  @Tag("long")
   void killedRankEndsStubbornOnes(int rank) {
     Running job = here.job(MIXED).running(program, "stubborn").whole().start();
     awaitChildren(job, 0, 4);

@@ -17,6 +17,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,6 +96,7 @@ final class JobTest {
 
   @ParameterizedTest(name = "{0} first")
   @CsvSource({"a, b", "b, a"})
+  @Tag("long")
   void sitesStartApartInAnyOrder(String early, String late) {
     String address = "127.0.0.1:" + Workspace.freePort();
     Job job = here.job("a:2:openmpi@" + address + " b:1:mpich").running(program, "describe");

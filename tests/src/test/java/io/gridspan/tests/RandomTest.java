@@ -39,6 +39,11 @@ final class RandomTest {
         .mapToObj(i -> Arguments.of(i + 1, LAYOUTS.get(i % LAYOUTS.size())));
   }
 
+  @Test
+  void matchesPlainMpiOnThreeSites() throws IOException {
+    compare(100, LAYOUTS.get(1), Boolean.getBoolean("gridspan.asan"));
+  }
+
   @ParameterizedTest(name = "seed {0} on {1}")
   @MethodSource("seeds")
   @Tag("long")
@@ -48,6 +53,7 @@ final class RandomTest {
 
   @ParameterizedTest(name = "seed {0} on {1}")
   @CsvSource({"101, a:2:mpich b:3:openmpi", "102, a:2:openmpi b:1:mpich c:3:mpich"})
+  @Tag("long")
   void isCleanUnderAddressSanitizer(int seed, String sites) throws IOException {
     compare(seed, sites, true);
   }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -68,6 +69,7 @@ final class RealProgramsTest {
   }
 
   @Test
+  @Tag("long")
   void lammps() {
     Job job = here.job("a:3 b:1").running("lmp", "-in", "/usr/share/lammps/examples/melt/in.melt");
     assertThat(job.whole().run().succeeded().out())
@@ -77,6 +79,7 @@ final class RealProgramsTest {
   }
 
   @Test
+  @Tag("long")
   void hpcc() {
     here.write("hpccinf.txt", HPCC_INPUT);
     Job job = here.job("a:2 b:2").running("hpcc");

@@ -8,6 +8,7 @@ import io.gridspan.tests.support.Programs;
 import io.gridspan.tests.support.Running;
 import io.gridspan.tests.support.Workspace;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -53,6 +54,7 @@ final class RelayedJobTest {
   }
 
   @Test
+  @Tag("long")
   void runsThatShareAKeyKeepApart() {
     Running relay = startRelay();
     Job one = job("a:1:openmpi b:1:openmpi").with("--name", "one").running(program, "noise");

@@ -10,6 +10,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +41,7 @@ class LibraryCacheTest {
   }
 
   @Test
+  @Tag("long")
   void compilesAgainWhenAFileWasPurged() throws IOException {
     Map<String, String> quick = InstalledMpi.environmentWith("-O0");
     Library library = new LibraryCache(folder).obtain(List.of("mpicc.openmpi"), quick);

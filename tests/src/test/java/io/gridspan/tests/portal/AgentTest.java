@@ -7,6 +7,7 @@ import io.gridspan.tests.support.Running;
 import io.gridspan.tests.support.Workspace;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -55,6 +56,7 @@ final class AgentTest {
   }
 
   @Test
+  @Tag("long")
   void followsTheSitesSettings() {
     ExtraSite site = new ExtraSite(here, api, "tuned");
     site.start();

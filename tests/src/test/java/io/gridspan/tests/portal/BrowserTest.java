@@ -156,6 +156,7 @@ final class BrowserTest {
   }
 
   @Test
+  @Tag("long")
   void showsAnElasticJobsInvitationGuestsAndPreview() throws Exception {
     ScriptedGateway gateway = new ScriptedGateway(user.api(), MARKUP);
     open("/jobs/" + gateway.job);
@@ -227,6 +228,7 @@ final class BrowserTest {
   }
 
   @Test
+  @Tag("long")
   void submitsByKeyboardAlone() {
     Keyboard keys = tab.page().keyboard();
     tab.page().navigate("/jobs/new");
@@ -305,6 +307,7 @@ final class BrowserTest {
   }
 
   @Test
+  @Tag("long")
   void ownerAddsSetsUpGrantsAndRemovesASite() {
     open("/sites");
     tab.expectFailure("400|404");
@@ -358,6 +361,7 @@ final class BrowserTest {
   }
 
   @Test
+  @Tag("long")
   void administratorInvitesAUserWhoMakesAToken() {
     tab.page().navigate("/admin");
     tab.checkPage();

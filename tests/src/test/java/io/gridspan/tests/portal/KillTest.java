@@ -17,7 +17,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -42,6 +44,7 @@ final class KillTest {
 
   /** One test, since a portal and its sites take long to start. */
   @Test
+  @Tag("long")
   void noJobIsLostOrRunTwice() {
     portal = new Portal(here).brief().start();
     api = portal.admin();
@@ -101,8 +104,10 @@ final class KillTest {
     ProcessId compiler = Compilers.freeze(here, portal, building);
     site.claim(building).report(PartState.READY);
     gateway.assertServes(guest);
+    // Java's client misses an end that comes while nobody reads.
+    CompletableFuture<Integer> closed = CompletableFuture.supplyAsync(guest.socket()::closeCode);
     return () -> {
-      assertThat(guest.socket().closeCode()).isEqualTo(1006);
+      assertThat(closed.join()).isEqualTo(1006);
       assertThat(gateway.link()).isEqualTo(link);
       gateway.dial();
       gateway.assertServes(gateway.attach("laptop", guest.id()));

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -37,14 +38,24 @@ final class PortableCallsTest {
 
   @Test
   void guestsGetWhatAPlainMpiGivesAndReadAndPrint() throws IOException {
-    List<String> arguments = List.of("" + GUESTS, "" + SEED, "" + STEPS, WORD);
+    compare(SEED, 30);
+  }
+
+  @Test
+  @Tag("long")
+  void alsoInALongerRun() throws IOException {
+    compare(SEED + 1, STEPS);
+  }
+
+  private void compare(int seed, int steps) throws IOException {
+    List<String> arguments = List.of("" + GUESTS, "" + seed, "" + steps, WORD);
     long job =
         api.submit(
             "a:2:openmpi b:1:mpich", "elastic", true, "files", files(), "arguments", arguments);
     here.atEnd(() -> api.post("/jobs/" + job + "/cancel", Map.of()));
     String link = api.get("/jobs/" + job + "/invitation").as(200, InvitationView.class).url();
     Running worker = here.gridspan("worker", link, "--cores", GUESTS).start();
-    List<String> wanted = RandomDigests.ofPlainMpi(here, FIXED + GUESTS, SEED, STEPS);
+    List<String> wanted = RandomDigests.ofPlainMpi(here, FIXED + GUESTS, seed, steps);
 
     api.await(job, unused -> api.log(job).contains("guest at rank"));
     api.await(job, JobState.SUCCEEDED);

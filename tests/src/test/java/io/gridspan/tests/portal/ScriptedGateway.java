@@ -28,7 +28,19 @@ final class ScriptedGateway {
     this.owner = owner;
     ScriptedSite site = ScriptedSite.online(owner);
     Object files = List.of(owner.file("main.c", PROGRAM), owner.file("data/in.txt", "0123456789"));
-    job = owner.submit(site.name + ":1", "name", name, "elastic", true, "files", files);
+    // With an argument of its own, no other job has the same module in the store.
+    Object arguments = List.of(site.name);
+    job =
+        owner.submit(
+            site.name + ":1",
+            "name",
+            name,
+            "elastic",
+            true,
+            "files",
+            files,
+            "arguments",
+            arguments);
     part = site.claim(job);
     part.report(PartState.READY);
     site.await(job, Orders.Phase.START);

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A laptop's network: passes connections on to a loopback port, and fails when it is told to. */
@@ -61,6 +62,8 @@ public final class FaultyProxy implements AutoCloseable {
         threads.execute(() -> copy(client, server));
         threads.execute(() -> copy(server, client));
       }
+    } catch (RejectedExecutionException calledWhileClosing) {
+      reset();
     } catch (IOException e) {
       if (!listener.isClosed()) {
         throw new UncheckedIOException(e);
