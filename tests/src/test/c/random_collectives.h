@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     MPI_Comm comm;
     int me, members, root, in_place, nonblocking;
-    /* The communicator is one MPI's own. Calls that MPICH 4.0 gets wrong then give way to others
+    /* The communicator is one MPI's own. Calls that either MPI gets wrong then give way to others
      * with the same result. */
     int native;
     MPI_Request request;
@@ -174,6 +174,8 @@ static void draw_exchange(const collective *c, int *to, int *from) {
 }
 
 static void start_alltoallv(collective *c) {
+    /* Open MPI 4.1's MPI_Ialltoallv can give wrong data in place. */
+    c->nonblocking &= !(c->native && c->in_place);
     int to[MAX_RANKS], from[MAX_RANKS];
     draw_exchange(c, to, from);
     c->sent = arrange(&c->outgoing, to, c->members, c->out);
