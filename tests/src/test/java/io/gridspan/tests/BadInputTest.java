@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,6 +68,7 @@ final class BadInputTest {
 
   @ParameterizedTest(name = "site {0}")
   @CsvSource({"a, b", "b, a"})
+  @Tag("long")
   void lonelySiteGivesUp(String site, String absent) {
     apart("b:2:mpich")
         .with("--wait", 2)

@@ -23,6 +23,7 @@ final class FloodTest {
   @RegisterExtension final Workspace here = new Workspace();
 
   @Test
+  @Tag("long")
   void withLargeMessages() throws InterruptedException {
     memoryStaysBounded(64 << 20, Mpi.MPICH);
   }

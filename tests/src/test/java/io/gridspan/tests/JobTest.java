@@ -134,6 +134,7 @@ final class JobTest {
 
   @ParameterizedTest(name = "{0}")
   @CsvSource({"smooth, 0, 50", "noise, 100, 105"})
+  @Tag("long")
   void slowLinkCompressesWhatShrinks(String data, int leastPercent, int mostPercent)
       throws IOException {
     int port = Workspace.freePort();

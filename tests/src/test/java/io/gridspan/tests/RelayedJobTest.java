@@ -72,6 +72,7 @@ final class RelayedJobTest {
   }
 
   @Test
+  @Tag("long")
   void anUnreachableRelayATakenPortAndAWrongKeyAreNamed() {
     Job job = job("a:1:openmpi b:1:openmpi").with("--wait", 3).running(program, "noise");
     job.as("a").run().failedSaying("gave up", "the relay " + address, "Connection refused");

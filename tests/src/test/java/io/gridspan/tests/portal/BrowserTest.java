@@ -294,6 +294,7 @@ final class BrowserTest {
   }
 
   @Test
+  @Tag("long")
   void hugeOutputShowsItsEnd() {
     String script =
         "seq 2000000; printf 'bad \\377 byte, split \\342\\202'; sleep 0.5; printf '\\254\\n'";

@@ -54,6 +54,7 @@ final class DistantSitesTest {
   }
 
   @Test
+  @Tag("long")
   void theirJobRunsThroughTheRelay() {
     Path sources = Checkout.SOURCES.resolve("c");
     Result sent =

@@ -34,6 +34,7 @@ class InstallationTest {
   @RegisterExtension final Workspace other = new Workspace();
 
   @Test
+  @Tag("long")
   void sendsMailThroughSmtpEvenIfTheServerAndTheDatabaseWereAway() throws Exception {
     int smtpPort = Workspace.freePort();
     Portal portal =
