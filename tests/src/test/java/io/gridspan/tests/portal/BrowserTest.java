@@ -59,9 +59,7 @@ final class BrowserTest {
   @BeforeAll
   static void startBrowser() {
     user = PORTAL.get().addUser("browser-user", "USER");
-    playwright =
-        Playwright.create(
-            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+    playwright = Tab.startPlaywright();
     browser =
         playwright
             .chromium()

@@ -16,7 +16,6 @@ import io.gridspan.tests.support.Running;
 import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
@@ -53,9 +52,7 @@ final class GuestHostsTest {
   static void runWithoutGuests() throws IOException {
     owner = PORTAL.get().addUser("hosts-owner", "USER").api();
     answer = HeldJob.answerWithoutGuests(owner);
-    playwright =
-        Playwright.create(
-            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+    playwright = Tab.startPlaywright();
     PlaywrightAssertions.setDefaultAssertionTimeout(Tab.PATIENCE_MS);
   }
 

@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -49,10 +48,7 @@ final class GuestsBenchmark {
   void measure() throws IOException {
     portal = Portal.start(here);
     updates();
-    try (Playwright playwright =
-        Playwright.create(
-            new Playwright.CreateOptions()
-                .setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))) {
+    try (Playwright playwright = Tab.startPlaywright()) {
       browser = new GuestBrowser(playwright, here);
       attachments();
       speeds();

@@ -6,6 +6,7 @@ import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.Dialog;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** A browser's tab on a portal. It notes what no page may do, and fails on closing if one did. */
@@ -62,6 +64,12 @@ final class Tab implements AutoCloseable {
   /** Lets requests fail in the ways that this pattern finds in the browser's console. */
   void expectFailure(String pattern) {
     expectedFailure = pattern;
+  }
+
+  /** Tests use the system's Chromium, so it downloads no browser. */
+  static Playwright startPlaywright() {
+    return Playwright.create(
+        new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
   }
 
   void logIn(Portal.Account account) {
