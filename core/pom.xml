@@ -11,7 +11,22 @@
   </parent>
 
   <artifactId>gridspan-core</artifactId>
-  <description>Job and site descriptions, in plain Java.</description>
+  <description>Job and site descriptions and the trace formats, in plain Java.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+    </dependency>
+  </dependencies>
 
   <build>
     <resources>

@@ -86,7 +86,6 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
-      <version>1.28.0</version>
     </dependency>
     <dependency>
       <groupId>org.tukaani</groupId>

@@ -26,10 +26,30 @@ final class ArchitectureTest {
           .importPackages("io.gridspan");
 
   @Test
-  void coreIsPlainJava() {
+  void traceFormatsUseOnlyCodecs() {
+    classes()
+        .that()
+        .resideInAPackage("io.gridspan.core.trace..")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "io.gridspan.core..",
+            "java..",
+            "org.jspecify..",
+            "tools.jackson.core..",
+            "com.github.luben.zstd..",
+            "org.apache.commons.compress..",
+            "org.apache.commons.io..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void restOfCoreIsPlainJava() {
     classes()
         .that()
         .resideInAPackage("io.gridspan.core..")
+        .and()
+        .resideOutsideOfPackage("io.gridspan.core.trace..")
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage("io.gridspan.core..", "java..", "javax..", "org.jspecify..")

@@ -8,7 +8,9 @@ import java.io.IOException;
  * fall. Calls may overlap without nesting, and one may never be left.
  */
 public interface Events extends Closeable {
-  /** What an event is. Each {@code LEAVE} completes one call, and each {@code SEND} is a message. */
+  /**
+   * What an event is. Each {@code LEAVE} completes one call, and each {@code SEND} is a message.
+   */
   enum Kind {
     ENTER,
     LEAVE,
