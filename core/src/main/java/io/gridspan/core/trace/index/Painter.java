@@ -1,0 +1,116 @@
+package io.gridspan.core.trace.index;
+
+import static io.gridspan.core.trace.index.Tables.CALL_END;
+import static io.gridspan.core.trace.index.Tables.CALL_OWNER;
+import static io.gridspan.core.trace.index.Tables.CALL_START;
+import static io.gridspan.core.trace.index.Tables.END_OWNER;
+import static io.gridspan.core.trace.index.Tables.END_TIME;
+
+import io.gridspan.core.trace.Definitions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Draws one window. It searches once for each pixel, so a trace's size hardly matters. */
+final class Painter {
+  /** How many ends are looked at inside the window, and as many before it. */
+  private static final int MAX_ENDS = 100_000;
+
+  private final Tables tables;
+  private final Definitions definitions;
+  private final int pixels;
+  private final double start;
+  private final double ticksPerPixel;
+
+  Painter(Tables tables, Definitions definitions, double from, double to, int pixels) {
+    this.tables = tables;
+    this.definitions = definitions;
+    this.pixels = pixels;
+    start = from * definitions.ticksPerSecond();
+    ticksPerPixel = (to - from) * definitions.ticksPerSecond() / pixels;
+  }
+
+  /** The boxes of the lane with these rows of calls. */
+  int[] lane(long first, long end) {
+    LongFile calls = tables.calls();
+    int[] boxes = new int[3 * pixels];
+    int size = 0;
+    boolean lastWasNarrow = false;
+    long call = calls.firstAtLeast(CALL_END, tickAt(0), first, end);
+    for (int x = 0; x < pixels && call < end; ) {
+      long entered = calls.get(call, CALL_START);
+      if (entered > start + pixels * ticksPerPixel) {
+        break;
+      }
+      x = Math.max(x, (int) Math.min(pixels - 1, pixelOf(entered)));
+      long middle = calls.firstAtLeast(CALL_END, tickAt(x + 0.5), call, end);
+      if (middle < end && pixelOf(calls.get(middle, CALL_START)) <= x + 0.5) {
+        call = middle;
+      }
+      int region = calls.low(call, CALL_OWNER);
+      int after = Math.max(x + 1, (int) Math.min(pixels, pixelOf(calls.get(call, CALL_END)) + 0.5));
+      boolean isNarrow = after - x == 1;
+      if (isNarrow && lastWasNarrow && boxes[size - 2] == x && boxes[size - 1] == region) {
+        boxes[size - 2] = after;
+      } else {
+        boxes[size++] = x;
+        boxes[size++] = after;
+        boxes[size++] = region;
+      }
+      lastWasNarrow = isNarrow;
+      x = after;
+      call = calls.firstAtLeast(CALL_END, tickAt(x), call + 1, end);
+    }
+    return Arrays.copyOf(boxes, size);
+  }
+
+  /** The messages in flight that touch these timelines, unless they are too many. */
+  Optional<List<Picture.Arrow>> arrows(int firstTimeline, int endTimeline) {
+    LongFile ends = tables.ends();
+    long first = ends.firstAtLeast(END_TIME, tickAt(0), 0, ends.rows());
+    long after = (long) Math.floor(start + pixels * ticksPerPixel + 1);
+    long last = ends.firstAtLeast(END_TIME, after, first, ends.rows());
+    if (last - first > MAX_ENDS) {
+      return Optional.empty();
+    }
+    List<Picture.Arrow> arrows = new ArrayList<>();
+    long earliest = Math.max(0, first - MAX_ENDS);
+    for (long end = earliest; end < last; end++) {
+      long partner = ends.get(end, Tables.END_PARTNER);
+      // The earlier end speaks for a message, unless it lies before all that are looked at.
+      boolean speaks =
+          partner > end ? partner >= first : partner >= 0 && partner < earliest && end >= first;
+      if (speaks) {
+        Picture.Arrow arrow =
+            ends.low(end, END_OWNER) == 1 ? arrow(end, partner) : arrow(partner, end);
+        if ((arrow.sender() >= firstTimeline && arrow.sender() < endTimeline)
+            || (arrow.receiver() >= firstTimeline && arrow.receiver() < endTimeline)) {
+          arrows.add(arrow);
+        }
+        if (arrows.size() > Picture.MAX_ARROWS) {
+          return Optional.empty();
+        }
+      }
+    }
+    return Optional.of(arrows);
+  }
+
+  private Picture.Arrow arrow(long send, long receive) {
+    LongFile ends = tables.ends();
+    return new Picture.Arrow(
+        ends.high(send, END_OWNER),
+        definitions.seconds((double) ends.get(send, END_TIME)),
+        ends.high(receive, END_OWNER),
+        definitions.seconds((double) ends.get(receive, END_TIME)),
+        ends.get(send, Tables.END_BYTES));
+  }
+
+  private long tickAt(double x) {
+    return (long) Math.ceil(start + x * ticksPerPixel);
+  }
+
+  private double pixelOf(long tick) {
+    return (tick - start) / ticksPerPixel;
+  }
+}
