@@ -20,16 +20,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which module may use which, and what stands at the top of the repository. */
 final class ArchitectureTest {
+  private static final String[] FILE_FORMATS = {"io.gridspan.core.trace..", "io.gridspan.core.archive"};
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("io.gridspan");
 
   @Test
-  void traceFormatsUseOnlyCodecs() {
+  void fileFormatsUseOnlyCodecs() {
     classes()
         .that()
-        .resideInAPackage("io.gridspan.core.trace..")
+        .resideInAnyPackage(FILE_FORMATS)
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
@@ -49,7 +50,7 @@ final class ArchitectureTest {
         .that()
         .resideInAPackage("io.gridspan.core..")
         .and()
-        .resideOutsideOfPackage("io.gridspan.core.trace..")
+        .resideOutsideOfPackages(FILE_FORMATS)
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage("io.gridspan.core..", "java..", "javax..", "org.jspecify..")

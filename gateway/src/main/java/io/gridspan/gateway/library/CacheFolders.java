@@ -2,6 +2,7 @@ package io.gridspan.gateway.library;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.gridspan.core.FileTrees;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -82,7 +83,7 @@ final class CacheFolders {
       Path result = Files.createDirectory(work.resolve("result"));
       compilation.run(work, result);
       if (Files.exists(folder) && !isComplete.test(folder)) {
-        delete(folder); // Scratch file systems purge old files one by one.
+        FileTrees.delete(folder); // Scratch file systems purge old files one by one.
       }
       Files.move(result, folder, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
@@ -90,15 +91,7 @@ final class CacheFolders {
         throw e;
       }
     } finally {
-      delete(work);
-    }
-  }
-
-  private static void delete(Path folder) throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
+      FileTrees.delete(work);
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.gridspan.portal.jobs;
 
+import io.gridspan.core.archive.Archives;
 import io.gridspan.core.Texts;
 import io.gridspan.core.agent.Task;
 import io.gridspan.core.api.JobRequest;
@@ -106,7 +107,7 @@ public class Submissions {
       for (JobRequest.FileRequest file : request.files()) {
         Blob blob = uploads.get(caller, file.upload());
         batch.pin(blob.sha256());
-        (Unpacker.isArchive(file.path()) && !file.packed() ? packed : plain)
+        (Archives.isArchiveName(file.path()) && !file.packed() ? packed : plain)
             .add(new Task.Input(file.path(), blob.sha256(), blob.size(), file.executable()));
       }
       JobFolder folder =
@@ -155,7 +156,7 @@ public class Submissions {
             .flatMap(Function.identity())
             .findFirst()
             .orElse("job");
-    String name = Unpacker.withoutEnding(path.substring(path.lastIndexOf('/') + 1));
+    String name = Archives.withoutEnding(path.substring(path.lastIndexOf('/') + 1));
     return name.isEmpty() ? "job" : name;
   }
 }

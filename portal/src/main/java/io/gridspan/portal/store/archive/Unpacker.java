@@ -3,6 +3,8 @@ package io.gridspan.portal.store.archive;
 import io.gridspan.core.Texts;
 import io.gridspan.core.agent.Task;
 import io.gridspan.core.api.JobRequest;
+import io.gridspan.core.archive.Archives;
+import io.gridspan.core.archive.Members;
 import io.gridspan.core.job.JobPath;
 import io.gridspan.portal.common.Refusal;
 import io.gridspan.portal.common.Sizes;
@@ -26,13 +28,6 @@ import java.util.regex.Pattern;
  * and a link becomes a copy of what it leads to. Its limits hold for all its archives together.
  */
 public final class Unpacker {
-  private static final Pattern ARCHIVE =
-      Pattern.compile("(?i)\\.(zip|tar|tar\\.(gz|bz2|xz)|tgz|tbz2?|txz)$");
-
-  /** What macOS adds to an archive. */
-  private static final Pattern LITTER =
-      Pattern.compile("(^|/)(__MACOSX(/|$)|\\._[^/]*$|\\.DS_Store$)");
-
   private static final int MAX_MEMBERS = 4 * JobRequest.MAX_FILES;
 
   private final Sink sink;
@@ -50,23 +45,11 @@ public final class Unpacker {
     this.maxBytes = maxBytes;
   }
 
-  public static boolean isArchive(String name) {
-    return ARCHIVE.matcher(name).find();
-  }
-
-  public static String withoutEnding(String name) {
-    return ARCHIVE.matcher(name).replaceFirst("");
-  }
-
   /** Returns the files in the order of their paths, or refuses with the cause. */
   public List<Task.Input> unpack(Path file, String name) {
     Contents contents = new Contents();
     try {
-      if (ZipReader.matches(file)) {
-        ZipReader.read(file, contents);
-      } else {
-        TarReader.read(file, contents);
-      }
+      Archives.read(file, contents);
       return contents.finish();
     } catch (IllegalArgumentException e) {
       throw Refusal.invalid("the archive " + name + " is refused: " + e.getMessage());
@@ -171,7 +154,7 @@ public final class Unpacker {
     }
 
     private void add(Task.Input file) {
-      if (!LITTER.matcher(file.path()).find()) {
+      if (!Archives.isLitter(file.path())) {
         files.put(file.path(), file);
       }
       Texts.require(

@@ -1,4 +1,4 @@
-package io.gridspan.portal.store.archive;
+package io.gridspan.core.archive;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -7,7 +7,8 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
@@ -16,9 +17,8 @@ import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
 
-/** Reads tar, plain or in gzip, bzip2 or xz. It goes by the content, since browsers unzip .tgz. */
+/** Reads tar, plain or compressed. */
 final class TarReader {
-  private static final int MAX_DECODER_KIB = 128 << 10;
   private static final int MAX_HEADER_BYTES = 1 << 20;
   private static final int MAX_PADDING_BYTES = 16 << 20;
 
@@ -26,8 +26,8 @@ final class TarReader {
 
   static void read(Path file, Members members) throws IOException {
     Budget budget = new Budget();
-    try (InputStream packed = new BufferedInputStream(Files.newInputStream(file));
-        InputStream plain = metered(decompress(packed), budget);
+    try (FileChannel packed = FileChannel.open(file);
+        InputStream plain = metered(packed, budget, members);
         // Latin-1 keeps a name's bytes as they are.
         TarArchiveInputStream tar = new TarArchiveInputStream(plain, ISO_8859_1.name())) {
       for (TarArchiveEntry entry;
@@ -57,26 +57,13 @@ final class TarReader {
         : name;
   }
 
-  private static InputStream decompress(InputStream in) throws IOException {
-    in.mark(16);
-    byte[] start = in.readNBytes(16);
-    in.reset();
-    String format;
-    if (GzipCompressorInputStream.matches(start, start.length)) {
-      format = CompressorStreamFactory.GZIP;
-    } else if (BZip2CompressorInputStream.matches(start, start.length)) {
-      format = CompressorStreamFactory.BZIP2;
-    } else if (XZCompressorInputStream.matches(start, start.length)) {
-      format = CompressorStreamFactory.XZ;
-    } else {
-      return in;
-    }
-    return new CompressorStreamFactory(true, MAX_DECODER_KIB)
-        .createCompressorInputStream(format, in);
-  }
+  private static InputStream metered(FileChannel packed, Budget budget, Members members)
+      throws IOException {
 
-  private static InputStream metered(InputStream source, Budget budget) {
+    InputStream source = Compression.undo(Channels.newInputStream(packed));
     return new InputStream() {
+      private long plain;
+
       @Override
       public int read() throws IOException {
         budget.spend(1);
@@ -85,7 +72,10 @@ final class TarReader {
 
       @Override
       public int read(byte[] bytes, int offset, int length) throws IOException {
-        return budget.spend(source.read(bytes, offset, length));
+        int count = budget.spend(source.read(bytes, offset, length));
+        plain += Math.max(count, 0);
+        members.expands(packed.position(), plain);
+        return count;
       }
 
       @Override

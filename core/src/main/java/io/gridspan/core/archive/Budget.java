@@ -1,4 +1,4 @@
-package io.gridspan.portal.store.archive;
+package io.gridspan.core.archive;
 
 import io.gridspan.core.Texts;
 import java.io.IOException;

@@ -1,10 +1,13 @@
-package io.gridspan.portal.store.archive;
+package io.gridspan.core.archive;
 
 import java.io.IOException;
 import java.io.InputStream;
 
 /** Gets the members of an archive, in order. Names are as the archive has them. */
-interface Members {
+public interface Members {
+  /** Hears, as early as can be known, that so many of the archive's bytes expand to so many. */
+  default void expands(long packed, long plain) throws IOException {}
+
   /** The size is what the archive claims. */
   void file(String name, long size, boolean executable, InputStream content) throws IOException;
 

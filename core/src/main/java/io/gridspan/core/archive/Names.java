@@ -1,4 +1,4 @@
-package io.gridspan.portal.store.archive;
+package io.gridspan.core.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

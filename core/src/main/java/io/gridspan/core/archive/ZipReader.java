@@ -1,4 +1,4 @@
-package io.gridspan.portal.store.archive;
+package io.gridspan.core.archive;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -13,6 +13,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
@@ -27,8 +28,12 @@ final class ZipReader {
 
   static boolean matches(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(4), ISO_8859_1).matches("PK(\3\4|\5\6)");
+      return matches(in.readNBytes(4));
     }
+  }
+
+  static boolean matches(byte[] head) {
+    return new String(head, 0, Math.min(head.length, 4), ISO_8859_1).matches("PK(\3\4|\5\6)");
   }
 
   static void read(Path file, Members members) throws IOException {
@@ -38,7 +43,10 @@ final class ZipReader {
             budget.within(
                 MAX_DIRECTORY_BYTES,
                 ZipFile.builder().setSeekableByteChannel(new Metered(channel, budget))::get)) {
-      for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
+      List<ZipArchiveEntry> entries = Collections.list(zip.getEntries());
+      members.expands(
+          channel.size(), (long) entries.stream().mapToDouble(ZipArchiveEntry::getSize).sum());
+      for (ZipArchiveEntry entry : entries) {
         String name = name(entry);
         if (name.endsWith("/")) {
           members.folder(name);

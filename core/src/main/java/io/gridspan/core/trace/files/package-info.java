@@ -1,0 +1,2 @@
+/** Traces as users keep them: in any format, compressed, in archives, and among other files. */
+package io.gridspan.core.trace.files;
