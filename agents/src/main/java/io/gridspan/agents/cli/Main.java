@@ -37,6 +37,7 @@ public final class Main {
           LogsCommand.class,
           CancelCommand.class,
           DownloadCommand.class,
+          TraceCommand.class,
           CompilePortableCommand.class);
 
   /** These need the source tree, so the script that starts this program handles them. */

@@ -15,16 +15,21 @@ public final class JobPath {
 
   /** Returns the path without empty and "." steps, or says why it is refused. */
   public static String normalize(String path) {
+    return normalize(path, "the job's folder");
+  }
+
+  /** The same for another folder, which messages call by that name. */
+  public static String normalize(String path, String folder) {
     Texts.any(path, "a file's path", MAX_BYTES);
     String shown = "the path '" + path.replaceAll("\\p{Cc}", "?") + "'";
     Texts.require(
         path.chars().noneMatch(Character::isISOControl), shown + " holds a control character");
     Texts.require(
         path.getBytes(UTF_8).length <= MAX_BYTES, shown + " is over " + MAX_BYTES + " bytes long");
-    Texts.require(!path.startsWith("/"), shown + " leads out of the job's folder");
+    Texts.require(!path.startsWith("/"), shown + " leads out of " + folder);
     // Whoever unpacks the results may take a backslash for a separator.
     for (String step : path.split("[/\\\\]", -1)) {
-      Texts.require(!step.equals(".."), shown + " leads out of the job's folder");
+      Texts.require(!step.equals(".."), shown + " leads out of " + folder);
     }
     List<String> steps = new ArrayList<>();
     for (String step : path.split("/", -1)) {

@@ -14,6 +14,16 @@ public enum Format {
     this.title = title;
   }
 
+  /** The format with this {@link #word}, in any letter case. */
+  public static Format named(String word) {
+    for (Format format : values()) {
+      if (format.word().equalsIgnoreCase(word) || format.title.equalsIgnoreCase(word)) {
+        return format;
+      }
+    }
+    throw new IllegalArgumentException("'" + word + "' is no format; there are chrome, otf2 and paje");
+  }
+
   /** Its name in commands and in JSON. */
   public String word() {
     return name().toLowerCase(Locale.ROOT);

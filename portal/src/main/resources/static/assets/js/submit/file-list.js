@@ -6,7 +6,7 @@ import { discard } from './upload.js';
 /** @typedef {import('./upload.js').Entry} Entry */
 
 const MAX_SHOWN = 200;
-const ARCHIVE = /\.(zip|tar|tar\.(gz|bz2|xz)|tgz|tbz2?|txz)$/i;
+const ARCHIVE = /\.(zip|tar|tar\.(gz|bz2|xz|zstd?)|tgz|tbz2?|txz|tzst)$/i;
 
 /** The files that the form will send. */
 export class FileList {

@@ -91,7 +91,7 @@ public final class Unpacking implements Members {
   public void link(String member, String target, boolean hard) {
     Path file = enter(member);
     if (hard) {
-      Path original = folder.resolve(JobPath.normalize(target));
+      Path original = folder.resolve(JobPath.normalize(target, "the archive"));
       Texts.require(Files.isRegularFile(original), "it is a link to nothing in the archive");
       try {
         Files.createDirectories(file.getParent());
@@ -106,7 +106,7 @@ public final class Unpacking implements Members {
 
   private Path enter(String member) {
     count();
-    String path = JobPath.normalize(member.replaceFirst("^/+", ""));
+    String path = JobPath.normalize(member.replaceFirst("^/+", ""), "the archive");
     place = "at " + path;
     Path file = folder.resolve(path);
     Texts.require(!Files.isDirectory(file), "it is both a file and a folder");

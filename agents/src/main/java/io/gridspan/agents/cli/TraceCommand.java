@@ -1,0 +1,10 @@
+package io.gridspan.agents.cli;
+
+import picocli.CommandLine.Command;
+
+/** {@code gridspan trace}. */
+@Command(
+    name = "trace",
+    description = "Summarises, cuts and converts traces, and keeps them in a portal.",
+    subcommands = {TraceSummaryCommand.class, TraceCutCommand.class, TraceConvertCommand.class})
+final class TraceCommand {}
