@@ -220,6 +220,8 @@ final class BrowserTest {
     assertThat(tab.at("#state")).hasText("Failed");
     tab.checkPage();
 
+    // The page may ask about the job once more before the browser has left it.
+    tab.expectFailure("404");
     tab.press("Delete");
     assertThat(tab.at("main")).containsText("Job " + job + " is deleted");
     user.api().get("/jobs/" + job).expect(404);
@@ -377,6 +379,7 @@ final class BrowserTest {
     tab.page().navigate("/sites/a");
     assertThat(tab.at("#load-chart canvas")).isVisible();
     tab.checkPage();
+    tab.expectFailure("401");
     tab.press("Log out");
 
     tab.page().navigate(link);
