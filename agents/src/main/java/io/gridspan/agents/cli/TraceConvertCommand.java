@@ -16,7 +16,11 @@ final class TraceConvertCommand extends LocalTraceCommand {
 
   private Format format = Format.CHROME;
 
-  @Option(names = "--to", required = true, paramLabel = "FORMAT", description = "chrome, otf2 or paje.")
+  @Option(
+      names = "--to",
+      required = true,
+      paramLabel = "FORMAT",
+      description = "chrome, otf2 or paje.")
   void choose(String word) {
     try {
       format = Format.named(word);

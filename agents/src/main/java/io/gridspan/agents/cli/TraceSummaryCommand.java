@@ -14,7 +14,9 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonWriteFeature;
 
 /** {@code gridspan trace summary}. */
-@Command(name = "summary", description = "Counts a trace's calls and messages, and times its regions.")
+@Command(
+    name = "summary",
+    description = "Counts a trace's calls and messages, and times its regions.")
 final class TraceSummaryCommand extends LocalTraceCommand {
   private static final int REGIONS_SHOWN = 20;
 

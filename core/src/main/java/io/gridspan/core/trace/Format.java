@@ -21,7 +21,8 @@ public enum Format {
         return format;
       }
     }
-    throw new IllegalArgumentException("'" + word + "' is no format; there are chrome, otf2 and paje");
+    throw new IllegalArgumentException(
+        "'" + word + "' is no format; there are chrome, otf2 and paje");
   }
 
   /** Its name in commands and in JSON. */

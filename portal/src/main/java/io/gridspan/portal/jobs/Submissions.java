@@ -1,9 +1,9 @@
 package io.gridspan.portal.jobs;
 
-import io.gridspan.core.archive.Archives;
 import io.gridspan.core.Texts;
 import io.gridspan.core.agent.Task;
 import io.gridspan.core.api.JobRequest;
+import io.gridspan.core.archive.Archives;
 import io.gridspan.core.job.Language;
 import io.gridspan.portal.common.Refusal;
 import io.gridspan.portal.common.Secrets;

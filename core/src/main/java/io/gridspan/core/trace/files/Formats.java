@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** The one place that knows every format's reader and writer. */
+@SuppressWarnings("DoNotCallSuggester")
 final class Formats {
   private Formats() {}
 

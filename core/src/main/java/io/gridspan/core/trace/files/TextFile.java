@@ -59,7 +59,8 @@ final class TextFile implements TraceFile {
       BOMInputStream in =
           BOMInputStream.builder()
               .setInputStream(new Plain(file))
-              .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+              .setByteOrderMarks(
+                  ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
               .get();
       if (!in.hasBOM() || in.hasBOM(ByteOrderMark.UTF_8)) {
         return in;

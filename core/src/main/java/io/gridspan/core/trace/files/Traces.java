@@ -47,7 +47,8 @@ public final class Traces {
   }
 
   /**
-   * Writes a trace in a format. In its own, it keeps all that it has; in another, calls and messages.
+   * Writes a trace in a format. In its own, it keeps all that it has; in another, calls and
+   * messages.
    *
    * @param out does not exist yet; it becomes a folder for OTF2, and otherwise a plain file
    */

@@ -21,7 +21,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.LongConsumer;
-import java.util.regex.Pattern;
 
 /**
  * Turns archives into lists of stored files. Nothing is ever written under a name from an archive,
