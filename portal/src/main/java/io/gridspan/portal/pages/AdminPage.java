@@ -30,7 +30,9 @@ class AdminPage {
           Setting.MAIL_HOST,
           Setting.QUOTA,
           Setting.UNPACKED,
-          Setting.OUTPUT);
+          Setting.OUTPUT,
+          Setting.REMOTE,
+          Setting.TRACE_HOSTS);
 
   private final Jobs jobs;
   private final Presence presence;

@@ -12,7 +12,7 @@ import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ModelAttribute;
 
-/** What every template may use: me, show, form, csrf and publicUrl. */
+/** What every template may use: me, show, figures, form, csrf and publicUrl. */
 @ControllerAdvice(basePackageClasses = PageModel.class)
 class PageModel {
   private final Wording wording = new Wording();
@@ -32,6 +32,7 @@ class PageModel {
     request.setAttribute("form", new Form(request, response));
     model.addAttribute("me", caller);
     model.addAttribute("show", wording);
+    model.addAttribute("figures", new Figures());
     model.addAttribute("publicUrl", settings.publicUrl());
     // Asking for the token opens a session, of which a program would leave one for each request.
     boolean isProgram =

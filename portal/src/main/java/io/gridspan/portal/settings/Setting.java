@@ -25,7 +25,9 @@ public enum Setting {
   MAIL_FROM("mail.from", ""),
   QUOTA("limits.quota", "20G"),
   UNPACKED("limits.unpacked", "4G"),
-  OUTPUT("limits.output", "1G");
+  OUTPUT("limits.output", "1G"),
+  REMOTE("limits.remote", "20G"),
+  TRACE_HOSTS("traces.hosts", "");
 
   private final String key;
   private final String fallback;

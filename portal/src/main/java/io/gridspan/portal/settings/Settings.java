@@ -140,7 +140,15 @@ public final class Settings {
               "it must be a port, not '" + value + "'");
       case MAIL_SECURITY ->
           Texts.require(value.matches("(?i)starttls|tls|none"), "it must be starttls, tls or none");
-      case QUOTA, UNPACKED, OUTPUT -> Texts.require(size(setting) > 0, "it must be above 0");
+      case TRACE_HOSTS -> {
+        for (String host : list(setting)) {
+          Texts.require(
+              host.matches("([A-Za-z0-9.-]+|\\[[0-9A-Fa-f:.]+])(:[0-9]{1,5})?"),
+              "each entry must be HOST or HOST:PORT, not '" + host + "'");
+        }
+      }
+      case QUOTA, UNPACKED, OUTPUT, REMOTE ->
+          Texts.require(size(setting) > 0, "it must be above 0");
       default -> {}
     }
   }

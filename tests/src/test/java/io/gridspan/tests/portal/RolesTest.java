@@ -1,5 +1,7 @@
 package io.gridspan.tests.portal;
 
+import io.gridspan.core.api.Visibility;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -75,6 +77,7 @@ class RolesTest {
     SoftAssertions all = new SoftAssertions();
     makeThings();
     makeElasticJob();
+    makeTraces();
     for (Row row : rows()) {
       for (Visitor visitor : visitors) {
         boolean changes = !row.method().equals("GET");
@@ -96,6 +99,8 @@ class RolesTest {
           makeThings();
         } else if (row.path().contains("{elastic}") && changes) {
           invite();
+        } else if (row.path().contains("{doomed") && status.matches("20.|302")) {
+          makeDoomed();
         }
       }
     }
@@ -142,6 +147,21 @@ class RolesTest {
     things.put("index", "0");
     things.put("guest", "1");
     invite();
+  }
+
+  private void makeTraces() {
+    Repository repository = new Repository(owner.api());
+    long trace = repository.add(Repository.chrome("work", 2), Visibility.PRIVATE);
+    Object sources = Map.of("files", repository.files("x.c", "int main;"));
+    owner.api().post("/traces/" + trace + "/sources", sources).expect(200);
+    things.put("trace", String.valueOf(trace));
+    things.put("public", String.valueOf(repository.add(Repository.chrome("work", 2), Visibility.PUBLIC)));
+    makeDoomed();
+  }
+
+  private void makeDoomed() {
+    Repository repository = new Repository(owner.api());
+    things.put("doomed", String.valueOf(repository.add(Repository.chrome("work", 2), Visibility.PRIVATE)));
   }
 
   private void invite() {
