@@ -39,6 +39,12 @@ final class Grouping {
     return joinedLast[timeline];
   }
 
+  /** Whether a start at this position or later could still join the event. */
+  boolean mayGrow(long event, long position) {
+    long[] latest = growing.get(event);
+    return latest != null && position - latest[0] - 1 < reach;
+  }
+
   long count() {
     return count;
   }

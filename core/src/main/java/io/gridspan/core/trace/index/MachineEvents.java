@@ -4,7 +4,10 @@ import io.gridspan.core.trace.Definitions;
 import io.gridspan.core.trace.Ranks;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
 
 /** Lists one region's machine-wide events. They are found anew each time, so any K can be asked. */
 final class MachineEvents {
@@ -38,13 +41,29 @@ final class MachineEvents {
     return new MachineEvent.Page(wanted.stream().map(Members::event).toList(), grouping.count());
   }
 
-  long countBefore(double ticks) {
-    for (long mark = firstMark;
-        mark < endMark && tables.calls().get(call(mark), Tables.CALL_START) < ticks;
-        mark++) {
-      add(mark);
-    }
-    return grouping.count();
+  /** Holds an event only until it can grow no more. */
+  Iterator<MachineEvent> all() {
+    return new Iterator<>() {
+      private final TreeMap<Long, Members> open = new TreeMap<>();
+      private long mark = firstMark;
+
+      @Override
+      public boolean hasNext() {
+        return mark < endMark || !open.isEmpty();
+      }
+
+      @Override
+      public MachineEvent next() {
+        while (mark < endMark
+            && (open.isEmpty()
+                || grouping.mayGrow(
+                    open.firstKey(), tables.marks().get(mark, Tables.MARK_POSITION)))) {
+          open.computeIfAbsent(add(mark), Members::new).add(call(mark));
+          mark++;
+        }
+        return Objects.requireNonNull(open.remove(open.firstKey())).event();
+      }
+    };
   }
 
   private long add(long mark) {

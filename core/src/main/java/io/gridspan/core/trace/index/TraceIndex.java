@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 
@@ -127,9 +128,9 @@ public final class TraceIndex {
     return eventsOf(region, k).page(offset, limit);
   }
 
-  /** How many of a region's machine-wide events start before this time. */
-  public long machineEventsBefore(int region, int k, double seconds) {
-    return eventsOf(region, k).countBefore(seconds * definitions().ticksPerSecond());
+  /** All of a region's machine-wide events in order of their start, read as they are needed. */
+  public Iterator<MachineEvent> machineEvents(int region, int k) {
+    return eventsOf(region, k).all();
   }
 
   private MachineEvents eventsOf(int region, int k) {
