@@ -1,6 +1,8 @@
 package io.gridspan.portal.pages;
 
 import io.gridspan.core.trace.Format;
+import io.gridspan.portal.analysis.Comparison;
+import io.gridspan.portal.common.Sizes;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
@@ -29,6 +31,19 @@ public final class Figures {
       number = number.movePointRight(3);
     }
     return number.stripTrailingZeros().toPlainString() + " " + units.get(unit);
+  }
+
+  public String compared(Comparison.Unit unit, Object value) {
+    if (!(value instanceof Number number)) {
+      return value.toString().isEmpty() ? "–" : value.toString();
+    }
+    return switch (unit) {
+      case TEXT, COUNT -> whole(number.longValue());
+      case SECONDS -> seconds(number.doubleValue());
+      case BYTES -> Sizes.format(number.longValue());
+      case SHARE -> share(number.doubleValue());
+      case FACTOR -> new BigDecimal(number.doubleValue(), DIGITS).toPlainString() + "×";
+    };
   }
 
   public String share(double share) {

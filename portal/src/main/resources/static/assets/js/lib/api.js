@@ -66,16 +66,26 @@ export async function get(path) {
 /**
  * @param {string} path below /api/v1
  * @param {string} json
- * @param {string} key the same key makes a repetition harmless
+ * @param {string} [key] the same key makes a repetition harmless
  * @returns {Promise<any>}
  */
-export async function post(path, json, key) {
+export async function post(path, json, key = '') {
   const headers = {
     'Content-Type': 'application/json',
     'Idempotency-Key': key,
     'X-CSRF-TOKEN': csrfMeta().content,
   };
   return JSON.parse(await send(`/api/v1${path}`, { method: 'POST', headers, body: json }));
+}
+
+/**
+ * @param {string} path below /api/v1
+ * @param {string} json
+ * @returns {Promise<any>}
+ */
+export async function put(path, json) {
+  const headers = { 'Content-Type': 'application/json', 'X-CSRF-TOKEN': csrfMeta().content };
+  return JSON.parse(await send(`/api/v1${path}`, { method: 'PUT', headers, body: json }));
 }
 
 /**

@@ -1,11 +1,10 @@
 package io.gridspan.tests.portal;
 
-import io.gridspan.core.api.Visibility;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gridspan.core.agent.Report;
+import io.gridspan.core.api.Visibility;
 import io.gridspan.tests.support.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -155,13 +154,22 @@ class RolesTest {
     Object sources = Map.of("files", repository.files("x.c", "int main;"));
     owner.api().post("/traces/" + trace + "/sources", sources).expect(200);
     things.put("trace", String.valueOf(trace));
-    things.put("public", String.valueOf(repository.add(Repository.chrome("work", 2), Visibility.PUBLIC)));
+    things.put(
+        "public", String.valueOf(repository.add(Repository.chrome("work", 2), Visibility.PUBLIC)));
+    things.put("note", addNote(things.get("public")));
     makeDoomed();
   }
 
   private void makeDoomed() {
     Repository repository = new Repository(owner.api());
-    things.put("doomed", String.valueOf(repository.add(Repository.chrome("work", 2), Visibility.PRIVATE)));
+    things.put(
+        "doomed", String.valueOf(repository.add(Repository.chrome("work", 2), Visibility.PRIVATE)));
+    things.put("doomedNote", addNote(things.get("doomed")));
+  }
+
+  private String addNote(String trace) {
+    Object note = Map.of("event", Map.of("region", 0, "number", 0), "description", "mine");
+    return owner.api().post("/traces/" + trace + "/notes", note).json(201).get("id").toString();
   }
 
   private void invite() {

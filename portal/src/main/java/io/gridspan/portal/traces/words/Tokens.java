@@ -29,7 +29,7 @@ public final class Tokens {
 
   private Tokens() {}
 
-  static void ofText(String text, Set<String> tokens) {
+  public static void ofText(String text, Set<String> tokens) {
     for (String spelling : Set.copyOf(List.of(text, HUMP.matcher(text).replaceAll("_")))) {
       for (String word : words(spelling)) {
         List<String> parts = parts(word);
@@ -54,7 +54,7 @@ public final class Tokens {
   }
 
   /** A tsquery for one of {@link #words}. */
-  static String forWord(String word) {
+  public static String forWord(String word) {
     List<String> parts = parts(word);
     List<String> tokens = parts.size() == 1 ? parts : pairs(parts);
     boolean isNumber = parts.get(parts.size() - 1).chars().allMatch(Character::isDigit);
