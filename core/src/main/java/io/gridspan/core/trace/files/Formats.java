@@ -4,28 +4,52 @@ import io.gridspan.core.trace.BadTrace;
 import io.gridspan.core.trace.Format;
 import io.gridspan.core.trace.Trace;
 import io.gridspan.core.trace.TraceFile;
+import io.gridspan.core.trace.chrome.ChromeExport;
+import io.gridspan.core.trace.chrome.ChromeTrace;
+import io.gridspan.core.trace.paje.PajeExport;
+import io.gridspan.core.trace.paje.PajeTrace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 
 /** The one place that knows every format's reader and writer. */
-@SuppressWarnings("DoNotCallSuggester")
 final class Formats {
   private Formats() {}
 
+  /** The format whose reader can best say what is wrong with a file that starts like this. */
   static Optional<Format> of(byte[] head) {
-    return Optional.empty();
+    if (ChromeTrace.recognises(head)) {
+      return Optional.of(Format.CHROME);
+    }
+    return PajeTrace.recognises(head) ? Optional.of(Format.PAJE) : Optional.empty();
   }
 
+  /** For a file that nobody has called a trace, which may be any JSON or script. */
   static boolean isSurelyTrace(byte[] head) {
-    return of(head).isPresent();
+    return of(head)
+        .map(
+            format ->
+                switch (format) {
+                  case OTF2 -> true;
+                  case CHROME -> ChromeTrace.isSurelyOne(head);
+                  case PAJE -> PajeTrace.isSurelyOne(head);
+                })
+        .orElse(false);
   }
 
   static Trace open(Format format, Path path, TraceFile file, Path scratch) throws IOException {
-    throw new BadTrace(file.name(), format.title() + " has no reader");
+    return switch (format) {
+      case OTF2 -> throw new BadTrace(file.name(), format.title() + " has no reader");
+      case CHROME -> ChromeTrace.open(file, scratch);
+      case PAJE -> PajeTrace.open(file, scratch);
+    };
   }
 
   static void export(Trace trace, Format format, Path out) throws IOException {
-    throw new IOException(format.title() + " has no writer");
+    switch (format) {
+      case OTF2 -> throw new IOException(format.title() + " has no writer");
+      case CHROME -> ChromeExport.write(trace, out);
+      case PAJE -> PajeExport.write(trace, out);
+    }
   }
 }
