@@ -22,13 +22,21 @@ final class Painter {
   private final int pixels;
   private final double start;
   private final double ticksPerPixel;
+  private final long lastTick;
 
   Painter(Tables tables, Definitions definitions, double from, double to, int pixels) {
     this.tables = tables;
     this.definitions = definitions;
     this.pixels = pixels;
-    start = from * definitions.ticksPerSecond();
+    start = ticks(from, definitions);
+    lastTick = (long) Math.floor(ticks(to, definitions));
     ticksPerPixel = (to - from) * definitions.ticksPerSecond() / pixels;
+  }
+
+  /** A whole number if only rounding keeps it from being one, so that edges find their events. */
+  private static double ticks(double seconds, Definitions definitions) {
+    double ticks = seconds * definitions.ticksPerSecond();
+    return Math.abs(ticks - Math.rint(ticks)) <= 2 * Math.ulp(ticks) ? Math.rint(ticks) : ticks;
   }
 
   /** The boxes of the lane with these rows of calls. */
@@ -37,16 +45,20 @@ final class Painter {
     int[] boxes = new int[3 * pixels];
     int size = 0;
     boolean lastWasNarrow = false;
-    long call = calls.firstAtLeast(CALL_END, tickAt(0), first, end);
-    for (int x = 0; x < pixels && call < end; ) {
-      long entered = calls.get(call, CALL_START);
-      if (entered > start + pixels * ticksPerPixel) {
-        break;
-      }
-      x = Math.max(x, (int) Math.min(pixels - 1, pixelOf(entered)));
-      long middle = calls.firstAtLeast(CALL_END, tickAt(x + 0.5), call, end);
-      if (middle < end && pixelOf(calls.get(middle, CALL_START)) <= x + 0.5) {
-        call = middle;
+    long next = first;
+    for (int x = 0; x < pixels && next < end; ) {
+      long call = calls.firstAtLeast(CALL_END, tickAt(x + 0.5), next, end);
+      if (call == end || pixelOf(calls.get(call, CALL_START)) > x + 0.5) {
+        call = calls.firstAtLeast(CALL_START, tickAt(x), next, call);
+        if (call == end || calls.get(call, CALL_START) > lastTick) {
+          break;
+        }
+        int entered = (int) Math.min(pixels - 1, pixelOf(calls.get(call, CALL_START)));
+        if (entered > x) {
+          x = entered;
+          next = call;
+          continue;
+        }
       }
       int region = calls.low(call, CALL_OWNER);
       int after = Math.max(x + 1, (int) Math.min(pixels, pixelOf(calls.get(call, CALL_END)) + 0.5));
@@ -60,7 +72,7 @@ final class Painter {
       }
       lastWasNarrow = isNarrow;
       x = after;
-      call = calls.firstAtLeast(CALL_END, tickAt(x), call + 1, end);
+      next = call + 1;
     }
     return Arrays.copyOf(boxes, size);
   }
@@ -69,7 +81,7 @@ final class Painter {
   Optional<List<Picture.Arrow>> arrows(int firstTimeline, int endTimeline) {
     LongFile ends = tables.ends();
     long first = ends.firstAtLeast(END_TIME, tickAt(0), 0, ends.rows());
-    long after = (long) Math.floor(start + pixels * ticksPerPixel + 1);
+    long after = Math.min(lastTick, Long.MAX_VALUE - 1) + 1;
     long last = ends.firstAtLeast(END_TIME, after, first, ends.rows());
     if (last - first > MAX_ENDS) {
       return Optional.empty();

@@ -22,7 +22,7 @@ public record Picture(
    *
    * @param lanes outermost first. Each has three numbers for every box: its first pixel, the pixel
    *     after its last, and its region. Where calls are narrower than a pixel, the one at the
-   *     pixel's middle stands for them
+   *     pixel's middle stands for them, or else the first that starts in the pixel
    */
   public record Row(int timeline, List<int[]> lanes) {}
 

@@ -107,18 +107,18 @@ public final class TraceIndex {
     long first = head.layout().firstCall(timeline, lane);
     long end = head.layout().firstCall(timeline, lane + 1);
     double middle = (from + to) / 2;
-    for (double[] span : new double[][] {{middle, middle}, {from, to}}) {
-      long tick = (long) Math.ceil(span[0] * definitions().ticksPerSecond());
-      long call = calls.firstAtLeast(Tables.CALL_END, tick, first, end);
-      if (call < end && seconds(call, Tables.CALL_START) <= span[1]) {
-        return Optional.of(
-            new Picture.Call(
-                calls.low(call, Tables.CALL_OWNER),
-                seconds(call, Tables.CALL_START),
-                seconds(call, Tables.CALL_END)));
-      }
+    long call = calls.firstAtLeast(Tables.CALL_END, tickAt(middle), first, end);
+    if (call == end || seconds(call, Tables.CALL_START) > middle) {
+      call = calls.firstAtLeast(Tables.CALL_START, tickAt(from), first, call);
     }
-    return Optional.empty();
+    if (call == end || seconds(call, Tables.CALL_START) > to) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Picture.Call(
+            calls.low(call, Tables.CALL_OWNER),
+            seconds(call, Tables.CALL_START),
+            seconds(call, Tables.CALL_END)));
   }
 
   /** A region's machine-wide events in order of their start. It reads all the region's calls. */
@@ -137,6 +137,10 @@ public final class TraceIndex {
     Texts.number(region, "the region", 0, definitions().regions().size() - 1);
     Texts.number(k, "K", 1, MachineEvent.MAX_K);
     return new MachineEvents(head, tables, region, k);
+  }
+
+  private long tickAt(double seconds) {
+    return (long) Math.ceil(seconds * definitions().ticksPerSecond());
   }
 
   private double seconds(long call, int column) {
