@@ -4,7 +4,7 @@ import { MatrixView } from './analysis/matrix.js';
 import { factor, paletteFor, regionCell, regionTable } from './analysis/profile.js';
 import { attempt } from './analysis/requests.js';
 import { showSizes } from './analysis/sizes.js';
-import { barCell, numberCell } from './analysis/table.js';
+import { barCell } from './analysis/table.js';
 import { duration, percent, whole } from './analysis/units.js';
 import { find, html } from './lib/dom.js';
 
@@ -41,7 +41,7 @@ function showRegions(palette) {
     return items.map((line) => {
       const cells = line.values.map((value, place) => {
         if (value === null) {
-          return numberCell('–');
+          return barCell('–', 0);
         }
         const cell = barCell(format(value), value / most, palette.of(line));
         cell.firstElementChild?.append(

@@ -4,13 +4,11 @@ import io.gridspan.core.Texts;
 import io.gridspan.core.trace.index.Picture;
 import io.gridspan.core.trace.index.TraceIndex;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,18 +54,18 @@ record TimelinePicture(
     int count = Objects.requireNonNullElse(frame.count(), DEFAULT_COUNT);
     Texts.require(count > 0, "the count of timelines must be 1 or more");
     int end = (int) Math.min((long) timeline + count, index.definitions().timelines().size());
+    boolean isFlat = Objects.equals(frame.flat(), true);
 
     List<Picture.Row> rows = new ArrayList<>();
     Set<Picture.Arrow> arrows = new LinkedHashSet<>();
     boolean hasAllArrows = true;
     int lanes = 0;
     do {
-      Picture part = index.draw(from, to, pixels, timeline, end - timeline);
+      Picture part = index.draw(from, to, pixels, timeline, end - timeline, isFlat);
       for (Picture.Row row : part.rows()) {
         if (!row.lanes().isEmpty()) {
-          Picture.Row shown = Objects.equals(frame.flat(), true) ? flatten(row, pixels) : row;
-          rows.add(shown);
-          lanes += shown.lanes().size();
+          rows.add(row);
+          lanes += row.lanes().size();
         }
       }
       arrows.addAll(part.arrows());
@@ -83,28 +81,6 @@ record TimelinePicture(
         hasAllArrows,
         regions(rows).stream().mapToObj(region -> RegionView.of(index, region)).toList(),
         timeline < end ? timeline : null);
-  }
-
-  /** Paints each lane over the one before. */
-  static Picture.Row flatten(Picture.Row row, int pixels) {
-    int[] regions = new int[pixels];
-    Arrays.fill(regions, -1);
-    for (int[] boxes : row.lanes()) {
-      for (int box = 0; box < boxes.length; box += 3) {
-        Arrays.fill(regions, boxes[box], boxes[box + 1], boxes[box + 2]);
-      }
-    }
-    IntStream.Builder boxes = IntStream.builder();
-    int start = 0;
-    for (int x = 1; x <= pixels; x++) {
-      if (x == pixels || regions[x] != regions[start]) {
-        if (regions[start] >= 0) {
-          boxes.add(start).add(x).add(regions[start]);
-        }
-        start = x;
-      }
-    }
-    return new Picture.Row(row.timeline(), List.of(boxes.build().toArray()));
   }
 
   private static BitSet regions(List<Picture.Row> rows) {

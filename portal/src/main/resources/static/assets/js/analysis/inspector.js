@@ -28,6 +28,16 @@ export function timesOf({ from, to }) {
   ];
 }
 
+/**
+ * As in a flat picture: the calls that are open at a time, or if there are none, all.
+ * @param {Call[]} calls
+ * @param {number} time
+ */
+function stackAt(calls, time) {
+  const open = calls.filter(({ from, to }) => from <= time && time <= to);
+  return open.length > 0 ? open.sort((one, other) => one.from - other.from) : calls;
+}
+
 export class Inspector {
   #canvas;
   #scene;
@@ -146,7 +156,9 @@ export class Inspector {
         `/traces/${this.#trace}/calls?${query({ timeline: row.timeline, from, to })}`,
       );
       const place = calls.findIndex((call) => call.lane === lane);
-      return scene.rows.style === 'nested' ? calls.slice(0, place + 1) : calls;
+      return scene.rows.style === 'nested'
+        ? calls.slice(0, place + 1)
+        : stackAt(calls, (from + to) / 2);
     } catch (error) {
       // The next picture says why the portal does not answer.
       if (error instanceof Refusal) {

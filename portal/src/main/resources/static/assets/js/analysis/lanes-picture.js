@@ -37,13 +37,24 @@ export function drawLanes(canvas, scene, palette, stressed) {
         pen.fillRect(x, y, width > 4 && height > 4 ? width - 1 : width, height);
         if (width > LEAST_LABEL_PIXELS && height > 12) {
           pen.fillStyle = INK;
-          pen.fillText(fitted(pen, region.name, width - 7), x + 3, y + height / 2 + 0.5);
+          pen.fillText(label(pen, region.name, width - 7), x + 3, y + height / 2 + 0.5);
         }
       }
     }
   }
   drawArrows(pen, scene, colours.text);
   return widths;
+}
+
+/**
+ * Where room is short, the colour says that a call is MPI's, and the label says which.
+ * @param {Pen} pen
+ * @param {string} name
+ * @param {number} width
+ */
+function label(pen, name, width) {
+  const whole = fitted(pen, name, width);
+  return whole === name ? name : fitted(pen, name.replace(/^P?MPI_/i, ''), width);
 }
 
 /**

@@ -183,7 +183,7 @@ export class TimelineView {
     drawAxis(this.#axis, scene, this.#strip);
     const widths = drawLanes(this.#lanes, scene, this.#palette, this.#legend.stressed);
     this.#legend.show(widths);
-    const { from, to } = this.#shaded ?? { from: -1, to: -1 };
+    const { from, to } = this.#shaded ?? { from: -Infinity, to: -Infinity };
     const { from: start, span } = scene.viewport;
     this.#cover('.shade', (from - start) / span, (to - start) / span + 1 / scene.across);
 

@@ -41,10 +41,54 @@ final class Painter {
 
   /** The boxes of the lane with these rows of calls. */
   int[] lane(long first, long end) {
+    Boxes boxes = new Boxes(pixels);
+    visit(first, end, (call, x, after) -> boxes.add(x, after, region(call)));
+    return boxes.toArray();
+  }
+
+  /**
+   * The boxes of a timeline's lanes in one. A call that misses a pixel's middle yields to any that
+   * has it, so that a region's share of the pixels is about its share of the exclusive time.
+   */
+  int[] innermost(Layout layout, int timeline, int lanes) {
+    long[] shown = new long[pixels];
+    Arrays.fill(shown, -1);
+    long[] claims = new long[pixels];
+    Arrays.fill(claims, -1);
+    Visitor claim =
+        (call, first, after) -> {
+          long entered = tables.calls().get(call, CALL_START);
+          for (int x = first; x < after; x++) {
+            long strength = x > first || coversMiddle(call, x) ? entered : -1;
+            if (strength >= claims[x]) {
+              claims[x] = strength;
+              shown[x] = call;
+            }
+          }
+        };
+    for (int lane = 0; lane < lanes; lane++) {
+      visit(layout.firstCall(timeline, lane), layout.firstCall(timeline, lane + 1), claim);
+    }
+    Boxes boxes = new Boxes(pixels);
+    int first = 0;
+    for (int x = 1; x <= pixels; x++) {
+      if (x == pixels || shown[x] != shown[first]) {
+        if (shown[first] >= 0) {
+          boxes.add(first, x, region(shown[first]));
+        }
+        first = x;
+      }
+    }
+    return boxes.toArray();
+  }
+
+  private interface Visitor {
+    void show(long call, int x, int after);
+  }
+
+  /** Finds the calls that stand for a lane's pixels. */
+  private void visit(long first, long end, Visitor visitor) {
     LongFile calls = tables.calls();
-    int[] boxes = new int[3 * pixels];
-    int size = 0;
-    boolean lastWasNarrow = false;
     long next = first;
     for (int x = 0; x < pixels && next < end; ) {
       long call = calls.firstAtLeast(CALL_END, tickAt(x + 0.5), next, end);
@@ -60,21 +104,20 @@ final class Painter {
           continue;
         }
       }
-      int region = calls.low(call, CALL_OWNER);
       int after = Math.max(x + 1, (int) Math.min(pixels, pixelOf(calls.get(call, CALL_END)) + 0.5));
-      boolean isNarrow = after - x == 1;
-      if (isNarrow && lastWasNarrow && boxes[size - 2] == x && boxes[size - 1] == region) {
-        boxes[size - 2] = after;
-      } else {
-        boxes[size++] = x;
-        boxes[size++] = after;
-        boxes[size++] = region;
-      }
-      lastWasNarrow = isNarrow;
+      visitor.show(call, x, after);
       x = after;
       next = call + 1;
     }
-    return Arrays.copyOf(boxes, size);
+  }
+
+  private boolean coversMiddle(long call, int x) {
+    return pixelOf(tables.calls().get(call, CALL_START)) <= x + 0.5
+        && tables.calls().get(call, CALL_END) >= tickAt(x + 0.5);
+  }
+
+  private int region(long call) {
+    return tables.calls().low(call, CALL_OWNER);
   }
 
   /** The messages in flight that touch these timelines, unless they are too many. */

@@ -78,6 +78,12 @@ public final class TraceIndex {
 
   /** Times are seconds from the first event. The picture may have fewer rows than are asked for. */
   public Picture draw(double from, double to, int pixels, int firstTimeline, int timelines) {
+    return draw(from, to, pixels, firstTimeline, timelines, false);
+  }
+
+  /** In a flat picture a timeline with calls has one lane, which shows the innermost. */
+  public Picture draw(
+      double from, double to, int pixels, int firstTimeline, int timelines, boolean isFlat) {
     Texts.require(from < to && Double.isFinite(to - from), "the window must end after it starts");
     Texts.number(pixels, "the width", 1, Picture.MAX_PIXELS);
     int all = definitions().timelines().size();
@@ -89,11 +95,16 @@ public final class TraceIndex {
     for (int drawn = 0;
         timeline < all && rows.size() < timelines && drawn < MAX_LANES_DRAWN;
         timeline++) {
+      int depth = lanes(timeline);
       List<int[]> lanes = new ArrayList<>();
-      for (int lane = 0; lane < lanes(timeline); lane++, drawn++) {
+      if (isFlat && depth > 0) {
+        lanes.add(painter.innermost(layout, timeline, depth));
+      }
+      for (int lane = 0; !isFlat && lane < depth; lane++) {
         lanes.add(
             painter.lane(layout.firstCall(timeline, lane), layout.firstCall(timeline, lane + 1)));
       }
+      drawn += depth;
       rows.add(new Picture.Row(timeline, lanes));
     }
     Optional<List<Picture.Arrow>> arrows = painter.arrows(firstTimeline, timeline);

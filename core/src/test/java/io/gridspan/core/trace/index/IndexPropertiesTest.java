@@ -162,6 +162,10 @@ class IndexPropertiesTest {
           lane(row, lane, pixels, from, ticksPerPixel);
         }
       }
+      for (Picture.Row row :
+          index.draw(seconds(from), seconds(to), pixels, 0, timelines, true).rows()) {
+        flatRow(row, pixels, from, ticksPerPixel);
+      }
       assertThat(picture.hasAllArrows()).isTrue();
       assertThat(picture.arrows())
           .containsExactlyInAnyOrderElementsOf(
@@ -187,6 +191,19 @@ class IndexPropertiesTest {
             .isEqualTo(shown.map(this::exactly));
       }
       assertThat(painted(row.lanes().get(lane), pixels)).isEqualTo(regions);
+    }
+
+    private void flatRow(Picture.Row row, int pixels, double from, double ticksPerPixel) {
+      List<Call> calls = model.calls(call -> call.timeline() == row.timeline());
+      int[] regions = new int[pixels];
+      for (int x = 0; x < pixels; x++) {
+        double left = from + x * ticksPerPixel;
+        regions[x] =
+            NaiveModel.innermost(calls, left, left + ticksPerPixel).map(Call::region).orElse(-1);
+      }
+      assertThat(row.lanes())
+          .hasSize(Math.min(calls.size(), 1))
+          .allSatisfy(boxes -> assertThat(painted(boxes, pixels)).isEqualTo(regions));
     }
 
     private static int[] painted(int[] boxes, int pixels) {

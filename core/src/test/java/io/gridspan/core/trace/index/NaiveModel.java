@@ -1,5 +1,7 @@
 package io.gridspan.core.trace.index;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.gridspan.core.trace.Definitions;
 import io.gridspan.core.trace.Events;
 import io.gridspan.core.trace.Ranks;
@@ -137,6 +139,19 @@ final class NaiveModel {
         .filter(call -> call.entered() <= middle && middle <= call.left())
         .findFirst()
         .or(() -> lane.stream().filter(c -> from <= c.entered() && c.entered() < to).findFirst());
+  }
+
+  /** Which of a timeline's calls stands for that pixel in a flat picture. */
+  static Optional<Call> innermost(List<Call> calls, double from, double to) {
+    double middle = (from + to) / 2;
+    List<Call> shown =
+        calls.stream().collect(groupingBy(Call::lane)).values().stream()
+            .flatMap(lane -> shown(lane, from, to).stream())
+            .toList();
+    return shown.stream()
+        .filter(call -> call.entered() <= middle && middle <= call.left())
+        .max(Comparator.comparingLong(Call::entered).thenComparingInt(Call::lane))
+        .or(() -> shown.stream().max(Comparator.comparingInt(Call::lane)));
   }
 
   List<MachineEvent> machineEvents(int region, int k) {

@@ -158,6 +158,17 @@ class TraceIndexTest {
   }
 
   @Test
+  void briefCallsDoNotHideTheirCallerInAFlatPicture() throws IOException {
+    ScriptedTrace trace = ScriptedTrace.ofRanks(1).call(0, "solve", 0, 1000);
+    for (long time = 1; time < 1000; time += 100) {
+      trace.call(0, "MPI_Test", time, time + 1);
+    }
+
+    assertThat(trace.indexIn(folder).draw(0, 1000, 10, 0, 1, true).rows().get(0).lanes())
+        .containsExactly(new int[] {0, 10, 0});
+  }
+
+  @Test
   void deepCallsAreCountedButNotDrawn() throws IOException {
     ScriptedTrace trace = ScriptedTrace.ofRanks(1);
     for (int depth = 0; depth < 100; depth++) {
