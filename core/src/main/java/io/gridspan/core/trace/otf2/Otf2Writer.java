@@ -32,6 +32,9 @@ public final class Otf2Writer {
   /** In place of a parent or communicator that there is not. */
   public static final int NONE = Layout.UNDEFINED;
 
+  /** The property that says what a recording lacks. Readers pass it on as a warning. */
+  public static final String PARTIAL = "GRIDSPAN::PARTIAL";
+
   static final int EVENT_CHUNK_BYTES = Layout.MIN_CHUNK_BYTES;
 
   /** Holds the longest name, and a group of all locations. */
