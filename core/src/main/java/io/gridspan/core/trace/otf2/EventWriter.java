@@ -44,6 +44,14 @@ public final class EventWriter implements Closeable {
     write(time, EventType.ENTER, out.fields().u32(region));
   }
 
+  /** With a value for one of {@link Otf2Writer#countAttribute}. */
+  public void enter(long time, int region, int attribute, long count) throws IOException {
+    Encoder list = out.fields().u32(1).u32(attribute).u8(Otf2Writer.COUNT_TYPE).u64(count);
+    Encoder both = new Encoder(bigEndian).record(Layout.ATTRIBUTES, list);
+    both.u8(EventType.ENTER).u32(region);
+    out.event(advanceTo(time), both.array(), 0, both.size());
+  }
+
   public void leave(long time, int region) throws IOException {
     write(time, EventType.LEAVE, out.fields().u32(region));
   }
@@ -167,12 +175,17 @@ public final class EventWriter implements Closeable {
   }
 
   private void write(long time, int type, Encoder fields) throws IOException {
+    out.event(advanceTo(time), type, fields);
+  }
+
+  /** Returns the time that the next event gets. */
+  private long advanceTo(long time) {
     checkOpen();
     last = Math.max(last, time);
     if (out.events() == 0) {
       first = last;
     }
-    out.event(last, type, fields);
+    return last;
   }
 
   private void checkOpen() {

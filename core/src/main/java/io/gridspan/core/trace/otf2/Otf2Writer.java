@@ -40,6 +40,10 @@ public final class Otf2Writer {
   /** Holds the longest name, and a group of all locations. */
   static final int DEFINITION_CHUNK_BYTES = 4 << 20;
 
+  /** OTF2's UINT64. */
+  static final int COUNT_TYPE = 4;
+
+  private static final int ATTRIBUTE_DEFINITION = 11;
   private static final int VERSION = 0x03_00_00;
   private static final Pattern PROPERTY = Pattern.compile("[A-Z0-9_]+(::[A-Z0-9_]+)+");
 
@@ -148,6 +152,16 @@ public final class Otf2Writer {
           fields.u32(nameId).u32(noText).u8(0).u32(NONE).u32(0).u32(0);
           fields.u32(nameId).u8(role.code).u8(paradigm.code).u32(0);
         });
+  }
+
+  /** An attribute of events whose value is a count. */
+  public synchronized int countAttribute(String name, String description) {
+    int nameId = definitions.string(name);
+    int descriptionId = definitions.string(description);
+    return definitions.add(
+        Kind.ATTRIBUTE,
+        ATTRIBUTE_DEFINITION,
+        fields -> fields.u32(nameId).u8(COUNT_TYPE).u32(descriptionId));
   }
 
   /** The location of each MPI rank's main thread. A later call replaces an earlier one. */

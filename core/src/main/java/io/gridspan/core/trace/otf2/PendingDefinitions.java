@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 final class PendingDefinitions {
   /** The kinds that are numbered apart, in the order in which they are written. */
   enum Kind {
+    ATTRIBUTE,
     TREE_NODE,
     LOCATION_GROUP,
     LOCATION,

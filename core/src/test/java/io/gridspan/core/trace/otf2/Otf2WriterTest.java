@@ -68,6 +68,22 @@ class Otf2WriterTest {
   }
 
   @Test
+  void anEntryCarriesACount(@TempDir Path folder) throws IOException {
+    Otf2Writer archive = Otf2Writer.create(folder, 1000, "test");
+    EventWriter a = archive.location(0, "A", archive.process("P0", archive.host("x", "h")));
+    int region = archive.region("MPI_Test", Paradigm.MPI, RegionRole.POINT_TO_POINT);
+    a.enter(1, region, archive.countAttribute("calls", "How many"), 1L << 33);
+    a.leave(2, region);
+
+    assertThat(Otf2Print.strictly(archive.finish(), "-A"))
+        .map(line -> line.replaceAll(" <\\d+>|\"", "").strip())
+        .containsSequence(
+            "ENTER 0 1 Region: MPI_Test",
+            "ADDITIONAL ATTRIBUTES: (calls; UINT64; 8589934592)",
+            "LEAVE 0 2 Region: MPI_Test");
+  }
+
+  @Test
   void theLibraryReadsSeveralChunksAndEmptyLocations(@TempDir Path folder) throws IOException {
     Otf2Writer archive = Otf2Writer.create(folder, 1000, "test");
     int process = archive.process("P", archive.host("", ""));
