@@ -17,8 +17,10 @@ program members_test
   if (lbound(members%ids, 1) /= 0) error stop 'ids do not start at rank 0'
   if (any(members%ids /= [(i, i=0, ranks - 1)])) error stop 'wrong ids'
   if (gridspan_err_lost() == MPI_SUCCESS) error stop 'no error class'
+  call gridspan_region_begin('bindings')
   call with_f08(ranks)
   call without_modules(ranks, gridspan_err_lost())
+  call gridspan_region_end('bindings')
   if (rank == 0) print '(a, i0, a)', 'members: ok on ', ranks, ' ranks'
   call MPI_Finalize(error)
 end program members_test

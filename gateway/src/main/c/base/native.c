@@ -25,7 +25,8 @@ static const char *mpi_behind(const char *object) {
     void *handle = dlopen(object, RTLD_LAZY | RTLD_NOLOAD);
     if (!handle) return NULL;
     Dl_info found;
-    void *function = dlsym(handle, "PMPI_Get_version");
+    /* The recorder has every function, and is no MPI. */
+    void *function = dlsym(handle, "gridspan_mark_1") ? NULL : dlsym(handle, "PMPI_Get_version");
     dlclose(handle);
     return function && dladdr(function, &found) ? found.dli_fname : NULL;
 }

@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 #include "keeper/descendants.h"
+#include "keeper/recording.h"
 #include "link/dial.h"
 
 enum { CANNOT_START = 127 };
@@ -42,22 +43,31 @@ static gs_hello_body introduce(void) {
     return hello;
 }
 
-static void prepare_environment(const char *job_path, const gs_job_file *job, uint64_t ticket) {
+static void preload_after_others(const char *library) {
+    char alias[32], *preload;
+    if (strpbrk(library, " :")) {
+        /* LD_PRELOAD cannot quote its separators. The descriptor stays open in the keeper. */
+        int descriptor = open(library, O_RDONLY | O_CLOEXEC);
+        snprintf(alias, sizeof alias, "/proc/%d/fd/%d", (int)getpid(), descriptor);
+        library = alias;
+    }
+    const char *others = getenv("LD_PRELOAD");
+    if (asprintf(&preload, "%s %s", others ? others : "", library) > 0)
+        setenv("LD_PRELOAD", preload + strspn(preload, " "), 1);
+}
+
+static void prepare_environment(const char *job_path, const gs_job_file *job, uint64_t ticket,
+                                bool recorded) {
     char text[32], *preload;
     snprintf(text, sizeof text, "%llx", (unsigned long long)ticket);
     setenv(GS_TICKET_VARIABLE, text, 1);
     setenv(GS_JOB_VARIABLE, job_path, 1);
-    const char *library = job->library;
-    if (strpbrk(library, " :")) {
-        /* LD_PRELOAD cannot quote its separators. The descriptor stays open in the keeper. */
-        int descriptor = open(library, O_RDONLY | O_CLOEXEC);
-        snprintf(text, sizeof text, "/proc/%d/fd/%d", (int)getpid(), descriptor);
-        library = text;
-    }
     /* A profiling tool that the user preloads must come first, to see MPI_ and call PMPI_. */
     const char *first = getenv("GRIDSPAN_PRELOAD"), *users = getenv("LD_PRELOAD");
-    if (asprintf(&preload, "%s %s %s", first ? first : "", users ? users : "", library) > 0)
-        setenv("LD_PRELOAD", preload + strspn(preload, " "), 1);
+    if (first && asprintf(&preload, "%s %s", first, users ? users : "") > 0)
+        setenv("LD_PRELOAD", preload, 1);
+    if (recorded) preload_after_others(job->recorder);
+    preload_after_others(job->library);
 }
 
 /* Returns the rank's process id, and sets *start_error if the program could not be started. */
@@ -122,6 +132,7 @@ static int keep(char **command, int gateway) {
 
     int start_error, status;
     pid_t rank = start_rank(command, &original, &start_error);
+    gs_recording_start();
     if (start_error) {
         char cause[1024];
         snprintf(cause, sizeof cause, "cannot start %s: %s", command[0], strerror(start_error));
@@ -134,6 +145,7 @@ static int keep(char **command, int gateway) {
     }
     gs_exit_body exit = {.status = WEXITSTATUS(status)};
     if (WIFSIGNALED(status)) exit = (gs_exit_body){128 + WTERMSIG(status), WTERMSIG(status)};
+    gs_recording_rank_ended();
     if (exit.status != 0) gs_descendants_end(0);
     report_exit(gateway, exit, "");
     return exit.status;
@@ -158,8 +170,11 @@ int main(int count, char **arguments) {
         return 1;
     }
     if (job.hold && !await_start(gateway)) return 1;
-    prepare_environment(path, &job, hello.ticket);
+    bool recorded = job.recorder[0] && gs_recording_open(path, &job, hello);
+    prepare_environment(path, &job, hello.ticket, recorded);
     /* Hydra gives the other ranks an input that never ends. */
     if (hello.rank > 0 && !freopen("/dev/null", "r", stdin)) return 1;
-    return keep(arguments + 2, gateway);
+    int status = keep(arguments + 2, gateway);
+    gs_recording_await();
+    return status;
 }

@@ -39,6 +39,7 @@ const char *gs_job_file_read(const char *path, gs_job_file *job) {
         if (!strcmp(key, "site")) snprintf(job->site, sizeof job->site, "%s", value);
         if (!strcmp(key, "host")) snprintf(job->host, sizeof job->host, "%s", value);
         if (!strcmp(key, "library")) snprintf(job->library, sizeof job->library, "%s", value);
+        if (!strcmp(key, "recorder")) snprintf(job->recorder, sizeof job->recorder, "%s", value);
         if (!strcmp(key, "socket")) snprintf(job->socket, sizeof job->socket, "%s", value);
         if (!strcmp(key, "address")) add_address(job, value);
     }

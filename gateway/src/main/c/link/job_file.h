@@ -15,6 +15,7 @@ typedef struct {
     uint8_t id[GS_ID_BYTES], token[GS_TOKEN_BYTES];
     int sites, hold;
     char site[GS_NAME_BYTES], host[GS_NAME_BYTES], library[PATH_MAX], socket[PATH_MAX];
+    char recorder[PATH_MAX]; /* empty unless the job is recorded */
     struct {
         char host[GS_NAME_BYTES], port[8];
     } addresses[GS_MAX_ADDRESSES];

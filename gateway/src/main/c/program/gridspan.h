@@ -1,5 +1,6 @@
-/* For programs that let portable nodes, such as browser tabs, join and leave while they run. Under
- * any other launcher the same program simply has no portable nodes. */
+/* For programs that let portable nodes, such as browser tabs, join and leave while they run, or
+ * that mark regions for a trace. Under any other launcher the same program simply has no portable
+ * nodes and no trace. */
 #ifndef GRIDSPAN_H
 #define GRIDSPAN_H
 
@@ -9,6 +10,12 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* Mark a stretch of this thread's work in the trace of a job with --trace, and otherwise do
+ * nothing. Regions nest: ending one also ends those that were begun inside it. The name is copied.
+ * Both may be called before MPI_Init and after MPI_Finalize. */
+void gridspan_region_begin(const char *name);
+void gridspan_region_end(const char *name);
 
 typedef struct {
     int fixed, portable; /* ranks of each kind now */

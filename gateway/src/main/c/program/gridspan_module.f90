@@ -1,10 +1,11 @@
-! gridspan_update for Fortran at fixed sites; gridspan.h says what it does. Communicators are
-! integer handles: with mpi_f08, pass comm%MPI_VAL.
+! gridspan_update and regions for Fortran at fixed sites; gridspan.h says what they do.
+! Communicators are integer handles: with mpi_f08, pass comm%MPI_VAL.
 module gridspan
   use, intrinsic :: iso_c_binding, only: c_int
   implicit none
   private
   public :: gridspan_members, gridspan_update, gridspan_id, gridspan_err_lost
+  public :: gridspan_region_begin, gridspan_region_end
 
   type :: gridspan_members
     integer :: fixed = 0, portable = 0 ! ranks of each kind now
@@ -32,6 +33,14 @@ module gridspan
     integer(c_int) function gridspan_err_lost() bind(C, name='gridspan_err_lost_')
       import :: c_int
     end function gridspan_err_lost
+
+    subroutine gridspan_region_begin(name)
+      character(*), intent(in) :: name
+    end subroutine gridspan_region_begin
+
+    subroutine gridspan_region_end(name)
+      character(*), intent(in) :: name
+    end subroutine gridspan_region_end
   end interface
 
 contains

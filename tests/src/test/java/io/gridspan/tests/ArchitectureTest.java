@@ -20,7 +20,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which module may use which, and what stands at the top of the repository. */
 final class ArchitectureTest {
-  private static final String[] FILE_FORMATS = {"io.gridspan.core.trace..", "io.gridspan.core.archive"};
+  private static final String[] FILE_FORMATS = {
+    "io.gridspan.core.trace..", "io.gridspan.core.archive"
+  };
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())

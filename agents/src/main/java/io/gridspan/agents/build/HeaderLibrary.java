@@ -23,7 +23,8 @@ public final class HeaderLibrary {
   private static final String PRODUCTS = SourceRecipe.OBJECTS + "/gridspan";
   private static final Pattern USE =
       Pattern.compile(
-          "\\bgridspan(\\.h|_update|_farm_open|_err_lost)\\b", Pattern.CASE_INSENSITIVE);
+          "\\bgridspan(\\.h|_update|_farm_open|_err_lost|_region_begin)\\b",
+          Pattern.CASE_INSENSITIVE);
 
   private final Path sources;
   private final Path products;

@@ -81,8 +81,8 @@ public final class Toolchain {
   }
 
   /** libgridspan for this MPI, compiled into the cache if it is not there yet. */
-  public Library library(String cache) throws IOException {
-    return new LibraryCache(Path.of(cache)).obtain(mpicc, environment);
+  public Library library(String cache, boolean recorded) throws IOException {
+    return new LibraryCache(Path.of(cache)).obtain(mpicc, environment, recorded);
   }
 
   /** The names by which Makefiles call a language's compiler; the usual one first. */

@@ -2,9 +2,11 @@ package io.gridspan.agents.cli;
 
 import io.gridspan.agents.host.CallerEnvironment;
 import io.gridspan.core.job.Outcome;
+import io.gridspan.gateway.archive.TraceFolder;
 import io.gridspan.gateway.launch.Console;
 import io.gridspan.gateway.launch.Run;
 import io.gridspan.gateway.launch.RunRequest;
+import io.gridspan.gateway.record.RecordingPlan;
 import io.gridspan.gateway.site.Gateway;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,6 +28,7 @@ import picocli.CommandLine.Spec;
 final class RunCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
   @Mixin private RunOptions options;
+  @Mixin private RecordingOptions recording;
 
   @Override
   public Integer call() throws InterruptedException {
@@ -44,7 +47,15 @@ final class RunCommand implements Callable<Integer> {
     }
 
     Console console = Console.standard();
-    Run run = new Run(request, console);
+    Optional<TraceFolder> trace;
+    try {
+      trace = recording.open(request, console::say);
+    } catch (IllegalArgumentException | IOException e) {
+      throw new ParameterException(spec.commandLine(), e.getMessage());
+    }
+    RecordingPlan plan =
+        new RecordingPlan(recording.recordedAt(request), trace.map(TraceFolder::spool));
+    Run run = new Run(request, console, plan);
     Interrupts.handle(run::interrupt);
     Gateway.Report report = run.execute();
 
@@ -54,6 +65,7 @@ final class RunCommand implements Callable<Integer> {
     }
     problem = stats.flatMap(file -> file.write(report.links()));
     problem.ifPresent(console::say);
+    trace.ifPresent(folder -> folder.finish(report.hasStoppedRanks() ? outcome.message() : ""));
     return outcome.status() == 0 && problem.isPresent() ? 1 : outcome.status();
   }
 }

@@ -69,6 +69,11 @@ final class SubmitOptions {
   private boolean elastic;
 
   @Option(
+      names = "--trace",
+      description = "Record every MPI call and message; the trace enters the portal's repository.")
+  private boolean trace;
+
+  @Option(
       names = "--guest-patience",
       paramLabel = "TIME",
       description = "How long a guest may be silent before it counts as lost (default: 8s).")
@@ -141,7 +146,8 @@ final class SubmitOptions {
         compress.equals("off"),
         JobRequest.Mail.valueOf(mail.toUpperCase(Locale.ROOT)),
         elastic,
-        guestPatienceSeconds());
+        guestPatienceSeconds(),
+        trace);
   }
 
   private int guestPatienceSeconds() {

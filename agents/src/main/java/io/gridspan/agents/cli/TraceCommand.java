@@ -6,5 +6,10 @@ import picocli.CommandLine.Command;
 @Command(
     name = "trace",
     description = "Summarises, cuts and converts traces, and keeps them in a portal.",
-    subcommands = {TraceSummaryCommand.class, TraceCutCommand.class, TraceConvertCommand.class})
+    subcommands = {
+      TraceSummaryCommand.class,
+      TraceCutCommand.class,
+      TraceConvertCommand.class,
+      TraceRecoverCommand.class
+    })
 final class TraceCommand {}

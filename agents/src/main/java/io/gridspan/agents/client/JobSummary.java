@@ -26,6 +26,7 @@ public final class JobSummary {
     add(lines, "started", time(job.started(), zone));
     add(lines, "ended", time(job.ended(), zone));
     add(lines, "exit status", job.exitStatus());
+    add(lines, "trace", job.trace());
     for (JobView.PartView part : job.parts()) {
       StringBuilder text = new StringBuilder();
       text.append(part.ranks()).append(part.ranks() == 1 ? " rank, " : " ranks, ");

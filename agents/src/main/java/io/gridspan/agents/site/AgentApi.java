@@ -67,6 +67,10 @@ final class AgentApi {
         file);
   }
 
+  void trace(String part, String libraries, PortalClient.Body zip) throws IOException {
+    put(path(part, "trace?libraries=" + PortalClient.encode(libraries)), zip);
+  }
+
   void report(String part, Report report) throws IOException {
     put(path(part, "report"), PortalClient.Body.json(report));
   }

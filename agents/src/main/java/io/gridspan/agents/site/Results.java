@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Sends the regular files that a part has made or changed. */
@@ -36,17 +37,27 @@ final class Results {
 
   private static final int MAX_NOTES = 10;
 
+  private interface Sending {
+    void run() throws IOException;
+  }
+
   private final AgentApi api;
   private final PartFolder folder;
   private final Deque<Path> waiting = new ArrayDeque<>();
   private final Set<String> names = new HashSet<>();
   private final List<String> notes = new ArrayList<>();
+  private Optional<RecordedTrace> trace = Optional.empty();
   private int brokenUploads;
 
   /** To be made when the part's processes are gone. A part that never started has no results. */
   Results(AgentApi api, PartFolder folder) throws IOException {
     this.api = api;
     this.folder = folder;
+    try {
+      trace = RecordedTrace.pack(folder);
+    } catch (IOException e) {
+      notes.add("the trace was not kept: " + FileErrors.describe(e));
+    }
     if (Files.exists(folder.baseline())) {
       Baseline.Changes changes =
           Baseline.read(folder.baseline()).changesIn(folder.work(), MAX_FILES);
@@ -65,23 +76,41 @@ final class Results {
    * After a failure, the next call goes on with the same file. The caller checks the portal first.
    */
   void send() throws IOException {
-    for (Path file; (file = waiting.peek()) != null; waiting.remove()) {
-      try {
-        send(file);
-      } catch (IllegalArgumentException e) {
-        notes.add("a result was not kept: " + e.getMessage());
-      } catch (IOException e) {
-        boolean mayPass =
-            e instanceof Refusal refusal
-                ? Refusal.mayPassAtKnownAddress(e) || refusal.status() == 401
-                : !(e instanceof FileSystemException) && ++brokenUploads < MAX_BROKEN_UPLOADS;
-        if (mayPass) {
-          throw e;
-        }
-        notes.add("the result " + printable(file) + " was not kept: " + FileErrors.describe(e));
-      }
-      brokenUploads = 0;
+    // First, so that no number or size of other files can crowd it out.
+    if (trace.isPresent()) {
+      attempt("the trace", () -> send(trace.orElseThrow()));
+      trace = Optional.empty();
     }
+    for (; !waiting.isEmpty(); waiting.remove()) {
+      attempt("the result " + printable(waiting.element()), () -> send(waiting.element()));
+    }
+  }
+
+  /** Throws only if it is worth trying again. */
+  private void attempt(String what, Sending sending) throws IOException {
+    try {
+      sending.run();
+    } catch (IllegalArgumentException e) {
+      notes.add("a result was not kept: " + e.getMessage());
+    } catch (IOException e) {
+      boolean mayPass =
+          e instanceof Refusal refusal
+              ? Refusal.mayPassAtKnownAddress(e) || refusal.status() == 401
+              : !(e instanceof FileSystemException) && ++brokenUploads < MAX_BROKEN_UPLOADS;
+      if (mayPass) {
+        throw e;
+      }
+      notes.add(what + " was not kept: " + FileErrors.describe(e));
+    }
+    brokenUploads = 0;
+  }
+
+  private void send(RecordedTrace recorded) throws IOException {
+    Path zip = recorded.zip();
+    api.trace(
+        folder.id(),
+        recorded.libraries(),
+        PortalClient.Body.bytes(Files.size(zip), out -> Files.copy(zip, out)));
   }
 
   /** The ending, with a line for each result that was left out. */

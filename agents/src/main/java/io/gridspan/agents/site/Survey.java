@@ -168,7 +168,7 @@ final class Survey {
   private List<Library> compileLibraries(List<Toolchain> toolchains) throws IOException {
     List<Library> libraries = new ArrayList<>();
     for (Toolchain tools : toolchains) {
-      libraries.add(tools.library(cache));
+      libraries.add(tools.library(cache, false));
     }
     return libraries;
   }

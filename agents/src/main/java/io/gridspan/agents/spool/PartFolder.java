@@ -48,6 +48,11 @@ public record PartFolder(Path path) {
     return path.resolve(kind.name().toLowerCase(Locale.ROOT));
   }
 
+  /** Where the first site's supervisor records the job. */
+  public Path trace() {
+    return path.resolve("trace");
+  }
+
   public Path baseline() {
     return path.resolve("baseline");
   }

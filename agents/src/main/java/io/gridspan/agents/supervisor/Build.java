@@ -46,7 +46,8 @@ final class Build {
   String run(Toolchain tools, String named) throws EndedEarly, IOException, InterruptedException {
     part.reporter().onBuilding("building with " + tools.family().title());
     // Asked for again after the build, by when it is there.
-    Background.call("library", () -> tools.library(part.assignment().cache()));
+    Background.call(
+        "library", () -> tools.library(part.assignment().cache(), part.task().wantsTrace()));
     try {
       Optional<HeaderLibrary> library = headerLibrary();
       Recipe recipe = recipe(tools, named, library);

@@ -12,6 +12,8 @@ import io.gridspan.core.agent.Report;
 import io.gridspan.core.job.LinkStats;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.core.job.OutputKind;
+import io.gridspan.core.job.Words;
+import io.gridspan.gateway.archive.TraceFolder;
 import io.gridspan.gateway.launch.Console;
 import io.gridspan.gateway.launch.LaunchException;
 import io.gridspan.gateway.launch.MergedOutput;
@@ -20,6 +22,7 @@ import io.gridspan.gateway.site.Gateway;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,9 @@ final class Execution {
   /** Set if this supervisor, and not a rank or another site, has ended the job. */
   private Report.@Nullable Ending imposed;
 
+  /** For the trace; empty once all ranks have run to their end. */
+  private String failure = "its site could not go on";
+
   Execution(Part part, Prepared prepared) {
     this.part = part;
     this.prepared = prepared;
@@ -45,7 +51,30 @@ final class Execution {
 
   Report.Ending run() throws EndedEarly, LaunchException, IOException, InterruptedException {
     part.watch().requireNoStop();
-    try (PartGateway own = new PartGateway(part, prepared.site().variables(), console)) {
+    Optional<TraceFolder> trace = openTrace();
+    try {
+      return run(trace);
+    } finally {
+      trace.ifPresent(folder -> folder.finish(failure));
+    }
+  }
+
+  private Optional<TraceFolder> openTrace() throws IOException {
+    if (!part.task().wantsTrace() || part.index() != 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        TraceFolder.open(
+            part.folder().trace(),
+            part.sites(),
+            Words.join(prepared.program()),
+            part.task().traceBytes(),
+            console::say));
+  }
+
+  private Report.Ending run(Optional<TraceFolder> trace)
+      throws EndedEarly, LaunchException, IOException, InterruptedException {
+    try (PartGateway own = new PartGateway(part, prepared.site().variables(), console, trace)) {
       Gateway gateway = own.gateway();
       // A keeper that finds the job file gone gives up without a word.
       gateway.stopping().thenRun(() -> part.folder().jobFile().toFile().delete());
@@ -56,6 +85,7 @@ final class Execution {
       } while (!part.watch().pause(gateway.report()));
       Gateway.Report report = gateway.report().join();
       Report.Ending ending = launch.finish(ending(report.outcome()));
+      failure = report.hasStoppedRanks() ? ending.message() : "";
       publish(own, launch, report.links());
       return ending;
     }

@@ -11,6 +11,7 @@ import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
+import io.gridspan.gateway.archive.TraceFolder;
 import io.gridspan.gateway.guest.GuestDoor;
 import io.gridspan.gateway.guest.GuestLog;
 import io.gridspan.gateway.launch.Console;
@@ -20,6 +21,7 @@ import io.gridspan.gateway.launch.Listeners;
 import io.gridspan.gateway.launch.Nodes;
 import io.gridspan.gateway.launch.SiteFiles;
 import io.gridspan.gateway.link.LinkSettings;
+import io.gridspan.gateway.link.Terms;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.rank.RankCredentials;
 import io.gridspan.gateway.site.Gateway;
@@ -57,7 +59,8 @@ final class PartGateway implements AutoCloseable {
   private int port;
   private @Nullable GuestTunnel tunnel;
 
-  PartGateway(Part part, Map<String, String> environment, Console console)
+  PartGateway(
+      Part part, Map<String, String> environment, Console console, Optional<TraceFolder> trace)
       throws LaunchException, IOException {
     this.part = part;
     this.console = console;
@@ -79,7 +82,8 @@ final class PartGateway implements AutoCloseable {
             meeting.compress(),
             PATIENCE,
             SILENCE,
-            part.task().guests() != null);
+            part.task().guests() != null,
+            part.task().wantsTrace() ? 0 : Terms.NOT_RECORDED);
     JobTls tls =
         new JobTls(JobKey.parse(meeting.key()), !"jdk".equals(environment.get("GRIDSPAN_TLS")));
     gateway =
@@ -88,6 +92,7 @@ final class PartGateway implements AutoCloseable {
             new Network(links.name(), !"nio".equals(environment.get("GRIDSPAN_TRANSPORT"))),
             tls,
             credentials,
+            trace.map(TraceFolder::spool),
             console::say);
     nodeFolder = SiteFiles.createFolder(environment, credentials);
     Files.createSymbolicLink(part.folder().nodeFolderLink(), nodeFolder);

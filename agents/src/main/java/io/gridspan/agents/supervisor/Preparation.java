@@ -68,7 +68,8 @@ final class Preparation {
     Program program = find(name);
     Toolchain tools = tools(wanted, program.mpi());
     CompletableFuture<Library> obtaining =
-        Background.call("library", () -> tools.library(part.assignment().cache()));
+        Background.call(
+            "library", () -> tools.library(part.assignment().cache(), task.wantsTrace()));
     if (!Background.isDoneWithin(obtaining, QUICK_MS)) {
       part.reporter()
           .onBuilding(

@@ -79,6 +79,7 @@ public final class WarmUp {
         SlurmOptions.NONE,
         false,
         0,
+        0,
         null);
   }
 }

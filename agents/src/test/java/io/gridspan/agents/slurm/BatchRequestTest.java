@@ -38,6 +38,7 @@ class BatchRequestTest {
             options,
             false,
             0,
+            0,
             null);
     return Words.join(
         new BatchRequest(task, PARTITIONS).arguments(4, "name", Path.of("/b/script")));

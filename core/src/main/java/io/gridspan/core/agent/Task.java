@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param slurm the job's options over the site's
  * @param mustConfine the part fails rather than run outside a sandbox
  * @param maxOutputBytes of all its streams together; the rest is dropped, with a notice
+ * @param traceBytes how many bytes of records the first site keeps; 0 if the job is not recorded
  * @param guests present if portable nodes may join
  */
 public record Task(
@@ -29,7 +30,12 @@ public record Task(
     SlurmOptions slurm,
     boolean mustConfine,
     long maxOutputBytes,
+    long traceBytes,
     @Nullable Guests guests) {
+
+  public boolean wantsTrace() {
+    return traceBytes > 0;
+  }
 
   /** One site of the job. Their order numbers the ranks. */
   public record Member(String name, int ranks) {}

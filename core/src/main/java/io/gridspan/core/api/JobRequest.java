@@ -24,6 +24,7 @@ import java.util.TreeMap;
  * @param barrierSeconds how long a site that is ready waits for the others; 0 for an hour
  * @param elastic whether portable nodes may join it
  * @param guestPatienceSeconds how long a silent guest is waited for; 0 for 8
+ * @param trace whether it is recorded
  */
 public record JobRequest(
     String name,
@@ -39,7 +40,8 @@ public record JobRequest(
     boolean uncompressed,
     Mail mail,
     boolean elastic,
-    int guestPatienceSeconds) {
+    int guestPatienceSeconds,
+    boolean trace) {
   public static final int MAX_FILES = 10_000;
   public static final int MAX_SECONDS = 365 * 24 * 3600;
   public static final int DEFAULT_GUEST_PATIENCE_SECONDS = 8;
@@ -98,7 +100,8 @@ public record JobRequest(
         uncompressed,
         mail,
         elastic,
-        guestPatienceSeconds);
+        guestPatienceSeconds,
+        trace);
   }
 
   /** Linux takes 128 KiB in one word, and by default 2 MiB in all. */

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param exitStatus once it has ended
  * @param request as it was submitted, without its files
  * @param outputBytes the length of its log so far
+ * @param trace the id of what it has recorded, in the repository of traces
  */
 public record JobView(
     long id,
@@ -26,7 +27,8 @@ public record JobView(
     JobRequest request,
     List<PartView> parts,
     List<Event> history,
-    long outputBytes) {
+    long outputBytes,
+    @Nullable Long trace) {
 
   /**
    * One site's share.

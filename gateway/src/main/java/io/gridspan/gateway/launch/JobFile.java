@@ -1,6 +1,7 @@
 package io.gridspan.gateway.launch;
 
 import io.gridspan.core.job.Address;
+import io.gridspan.gateway.library.Library;
 import io.gridspan.gateway.link.LinkSettings;
 import io.gridspan.gateway.rank.RankCredentials;
 import java.nio.file.Path;
@@ -26,6 +27,9 @@ public record JobFile(
     text.append("site=" + site.name() + "\n");
     text.append("sites=" + site.sites().count() + "\n");
     text.append("library=" + library + "\n");
+    if (site.isRecorded()) {
+      text.append("recorder=" + Library.recorderOf(library) + "\n");
+    }
     text.append("host=" + Nodes.hostName() + "\n");
     text.append("socket=" + socket + "\n");
     for (Address address : addresses) {

@@ -8,6 +8,7 @@ import io.gridspan.gateway.library.LibraryCache;
 import io.gridspan.gateway.link.LinkSettings;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.rank.RankCredentials;
+import io.gridspan.gateway.record.RecordingPlan;
 import io.gridspan.gateway.site.Gateway;
 import io.gridspan.gateway.tls.JobTls;
 import java.io.File;
@@ -25,6 +26,7 @@ final class LocalSite {
 
   private final RunRequest request;
   private final Console console;
+  private final RecordingPlan recording;
   private final LinkSettings settings;
   private final Site site;
   private final boolean otherNodes;
@@ -38,9 +40,11 @@ final class LocalSite {
   private @Nullable LauncherProcess launcher;
   private boolean stopped;
 
-  LocalSite(RunRequest request, int index, Console console) throws LaunchException {
+  LocalSite(RunRequest request, int index, Console console, RecordingPlan recording)
+      throws LaunchException {
     this.request = request;
     this.console = console;
+    this.recording = recording;
     this.settings =
         new LinkSettings(
             request.sites(),
@@ -50,7 +54,8 @@ final class LocalSite {
             request.compress(),
             request.patience(),
             request.silence(),
-            false);
+            false,
+            recording.home());
     this.site = request.sites().get(index);
     this.otherNodes = Nodes.mayBeSeveral(request, site);
     this.credentials = new RankCredentials();
@@ -73,7 +78,9 @@ final class LocalSite {
   void launch(SitePlan plan) throws LaunchException {
     Library library;
     try {
-      library = new LibraryCache(files.cache()).obtain(plan.mpicc(), request.environment());
+      library =
+          new LibraryCache(files.cache())
+              .obtain(plan.mpicc(), request.environment(), settings.isRecorded());
     } catch (IOException e) {
       throw new LaunchException(String.valueOf(e.getMessage()));
     }
@@ -102,7 +109,8 @@ final class LocalSite {
 
   Gateway newGateway(JobTls tls) {
     boolean epoll = !"nio".equals(request.environment().get("GRIDSPAN_TRANSPORT"));
-    return new Gateway(settings, new Network(name(), epoll), tls, credentials, console::say);
+    return new Gateway(
+        settings, new Network(name(), epoll), tls, credentials, recording.spool(), console::say);
   }
 
   /** Returns the site as the others are to call it. */

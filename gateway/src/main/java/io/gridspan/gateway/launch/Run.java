@@ -6,6 +6,7 @@ import io.gridspan.core.job.Outcome;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
+import io.gridspan.gateway.record.RecordingPlan;
 import io.gridspan.gateway.site.Gateway;
 import io.gridspan.gateway.tls.JobTls;
 import io.netty.handler.ssl.OpenSsl;
@@ -23,12 +24,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 public final class Run {
   private final RunRequest request;
   private final Console console;
+  private final RecordingPlan recording;
   private final List<LocalSite> sites = new CopyOnWriteArrayList<>();
   private final List<Gateway> gateways = new ArrayList<>();
   private final List<Thread> helpers = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Outcome> interruption = new CompletableFuture<>();
 
-  public Run(RunRequest request, Console console) {
+  public Run(RunRequest request, Console console, RecordingPlan recording) {
+    this.recording = recording;
     this.request = request;
     this.console = console;
   }
@@ -61,7 +64,7 @@ public final class Run {
             List.of("/"),
             Path.of("/"),
             environment);
-    new Run(request, new Console(nowhere, nowhere)).execute();
+    new Run(request, new Console(nowhere, nowhere), RecordingPlan.NONE).execute();
   }
 
   /** Ends the job at every site. May be called from any thread, at any time. */
@@ -78,7 +81,7 @@ public final class Run {
       Optional<Outcome> failure = start();
       if (failure.isPresent()) {
         sites.forEach(site -> site.stop(false));
-        return new Gateway.Report(failure.get(), List.of());
+        return new Gateway.Report(failure.get(), List.of(), true);
       }
       return awaitReports();
     } finally {
@@ -97,7 +100,7 @@ public final class Run {
       for (int index = 0; index < request.sites().count(); index++) {
         current = request.sites().name(index);
         if (request.only().orElse(current).equals(current)) {
-          sites.add(new LocalSite(request, index, console));
+          sites.add(new LocalSite(request, index, console, recording));
         }
       }
       inBackground(this::launchAll);
@@ -170,7 +173,8 @@ public final class Run {
         }
       }
     }
-    return new Gateway.Report(gateways.get(0).report().join().outcome(), links);
+    Gateway.Report first = gateways.get(0).report().join();
+    return new Gateway.Report(first.outcome(), links, first.hasStoppedRanks());
   }
 
   private void cleanUp() throws InterruptedException {

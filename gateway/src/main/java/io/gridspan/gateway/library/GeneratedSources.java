@@ -49,6 +49,17 @@ final class GeneratedSources {
         "generated/entry_points.c", definitions.toString());
   }
 
+  /** The same for the recorder. */
+  Map<String, String> recorderFiles(CallTable calls) {
+    String wrappers =
+        header.functions().stream()
+            .filter(RecordedCall::isNeeded)
+            .map(function -> new RecordedCall(function, calls, header).definition())
+            .collect(joining("\n", "#include \"record/wrappers.h\"\n\n", ""));
+    return Map.of(
+        "generated/native_functions.h", nativeFunctions(), "generated/wrappers.c", wrappers);
+  }
+
   /** One line per function for an X macro: the member's name, the function, and its symbol. */
   private String nativeFunctions() {
     StringBuilder text = new StringBuilder();

@@ -5,13 +5,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** One way to compile the sources: with this compiler, against its MPI, with these flags. */
 final class LibraryBuild {
   private static final String MPI_INCLUDES = "base/site_mpi.h";
   private static final List<String> COMMON_FLAGS =
       List.of("-std=c11", "-O2", "-g1", "-D_GNU_SOURCE");
-  private static final List<String> SHARED_WITH_KEEPER = List.of("link/job_file.c", "link/dial.c");
+  private static final List<String> SHARED_WITH_KEEPER =
+      List.of("link/job_file.c", "link/dial.c", "record/clock.c");
+  private static final List<String> SHARED_WITH_RECORDER = List.of("base/native.c", "base/map.c");
 
   private final Sources sources;
   private final MpiCompiler compiler;
@@ -63,18 +66,38 @@ final class LibraryBuild {
     extraFlags.stream().filter(flag -> flag.startsWith("-W")).forEach(keeper::add);
     units.stream().filter(LibraryBuild::isKeepers).forEach(keeper::add);
     keeper.addAll(SHARED_WITH_KEEPER);
+    keeper.add("-pthread");
     compiler.run(directory, keeper, "compile gridspan's keeper");
 
-    List<String> library = arguments(result.sharedObject());
+    List<String> own = units.stream().filter(LibraryBuild::isLibrarys).toList();
+    compiler.run(directory, shared(result.sharedObject(), own), "compile libgridspan");
+  }
+
+  /** The same for the library that is preloaded before libgridspan when a job is recorded. */
+  void compileRecorder(Path directory, Path result) throws IOException {
+    Map<String, String> generated =
+        new GeneratedSources(new FunctionTable(sources.read(FunctionTable.PATH)), header())
+            .recorderFiles(new CallTable(sources.read(CallTable.PATH)));
+    List<String> words = new ArrayList<>(SHARED_WITH_RECORDER);
+    sources.unpack(directory, generated).stream()
+        .filter(path -> path.matches("(record|generated)/.*"))
+        .forEach(words::add);
+    // Hundreds of wrappers compile in half the time.
+    words.add("-O1");
+    compiler.run(directory, shared(result, words), "compile gridspan's recorder");
+  }
+
+  private List<String> shared(Path output, List<String> units) {
+    List<String> library = arguments(output);
     // The library reaches MPI through dlsym alone, so a linker would otherwise drop it.
     library.addAll(List.of("-shared", "-fPIC", "-fvisibility=hidden", "-Wl,--no-as-needed"));
     shownWords.stream()
         .filter(word -> word.startsWith("-L/"))
         .forEach(word -> library.add("-Wl,-rpath," + word.substring(2)));
     library.addAll(extraFlags);
-    units.stream().filter(LibraryBuild::isLibrarys).forEach(library::add);
+    library.addAll(units);
     library.addAll(List.of("-pthread", "-ldl"));
-    compiler.run(directory, library, "compile libgridspan");
+    return library;
   }
 
   private static List<String> arguments(Path output) {
@@ -84,7 +107,7 @@ final class LibraryBuild {
   }
 
   private static boolean isLibrarys(String path) {
-    return !path.matches("(keeper|solo|portable|program)/.*|elastic/update_portable\\.c");
+    return !path.matches("(keeper|solo|portable|program|record)/.*|elastic/update_portable\\.c");
   }
 
   private static boolean isKeepers(String path) {

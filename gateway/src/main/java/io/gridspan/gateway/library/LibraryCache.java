@@ -24,6 +24,12 @@ public final class LibraryCache {
    * @throws IOException with a message for the user
    */
   public Library obtain(List<String> mpicc, Map<String, String> environment) throws IOException {
+    return obtain(mpicc, environment, false);
+  }
+
+  /** The same, and for a job that is recorded also the recorder, which no other job waits for. */
+  public Library obtain(List<String> mpicc, Map<String, String> environment, boolean recorded)
+      throws IOException {
     try {
       Files.createDirectories(root);
     } catch (IOException e) {
@@ -33,9 +39,16 @@ public final class LibraryCache {
     LibraryBuild build =
         new LibraryBuild(
             new Sources(), new MpiCompiler(mpicc, environment), flagsIn(environment), root);
-    return libraryIn(
+    Path folder =
         new CacheFolders(root, LibraryCache::isComplete)
-            .obtain(build.key(), (work, result) -> build.compile(work, libraryIn(result))));
+            .obtain(build.key(), (work, result) -> build.compile(work, libraryIn(result)));
+    if (recorded) {
+      new CacheFolders(folder, own -> Files.exists(own.resolve(Library.RECORDER)))
+          .obtain(
+              Library.RECORDER_FOLDER,
+              (work, result) -> build.compileRecorder(work, result.resolve(Library.RECORDER)));
+    }
+    return libraryIn(folder);
   }
 
   static List<String> flagsIn(Map<String, String> environment) {

@@ -34,6 +34,11 @@ final class LinkFrames {
   private static final int SKIPPED = 6;
   private static final int FINISHED = 7;
   private static final int FAILED = 8;
+  private static final int RECORDS = 9;
+  private static final int STORED = 10;
+  private static final int ASK_TIME = 11;
+  private static final int TIME = 12;
+  private static final int RECORDED = 13;
 
   /** "GSPL". */
   private static final int MAGIC = 0x4C505347;
@@ -94,6 +99,11 @@ final class LinkFrames {
       case FINISHED -> new LinkMessage.Finished(new Outcome(in.u8(), in.text()));
       case FAILED ->
           new LinkMessage.Failed(in.i32(), in.u8() != 0, new Outcome(in.u8(), in.text()));
+      case RECORDS -> new LinkMessage.Records(in.i32(), in.remainingBytes());
+      case STORED -> new LinkMessage.Stored(in.i32(), in.u8() != 0);
+      case ASK_TIME -> new LinkMessage.AskTime();
+      case TIME -> new LinkMessage.Time(in.i64());
+      case RECORDED -> new LinkMessage.Recorded();
       default -> throw new ProtocolException("a frame of the unexpected kind " + kind);
     };
   }
@@ -122,8 +132,24 @@ final class LinkFrames {
       writeOutcome(
           failed.outcome(), out.writeIntLE(failed.origin()).writeBoolean(failed.lostSite()));
       return FAILED;
+    } else if (message instanceof LinkMessage.OfRecording recording) {
+      return writeOfRecording(recording, out);
     }
     return message instanceof LinkMessage.Ready ? READY : HEARTBEAT;
+  }
+
+  private static int writeOfRecording(LinkMessage.OfRecording message, ByteBuf out) {
+    if (message instanceof LinkMessage.Records records) {
+      out.writeIntLE(records.stream()).writeBytes(records.bytes());
+      return RECORDS;
+    } else if (message instanceof LinkMessage.Stored stored) {
+      out.writeIntLE(stored.bytes()).writeBoolean(stored.enough());
+      return STORED;
+    } else if (message instanceof LinkMessage.Time time) {
+      out.writeLongLE(time.nanoseconds());
+      return TIME;
+    }
+    return message instanceof LinkMessage.AskTime ? ASK_TIME : RECORDED;
   }
 
   private static void writeOutcome(Outcome outcome, ByteBuf out) {
@@ -141,6 +167,9 @@ final class LinkFrames {
     for (Endpoints.Range site : terms.sites()) {
       Fields.writeText(out, site.site());
       out.writeIntLE(site.first()).writeIntLE(site.count()).writeByte(site.failurePolicy());
+    }
+    if (terms.recordedAt() != Terms.NOT_RECORDED) {
+      out.writeIntLE(terms.recordedAt());
     }
   }
 
@@ -162,7 +191,9 @@ final class LinkFrames {
     for (int left = in.i32(); left > 0; left--) {
       sites.add(new Endpoints.Range(in.text(), in.i32(), in.i32(), in.u8()));
     }
-    return new LinkMessage.Hello(from, to, new Terms(version, run, littleEndian, longBytes, sites));
+    int recordedAt = in.hasMore() ? in.i32() : Terms.NOT_RECORDED;
+    return new LinkMessage.Hello(
+        from, to, new Terms(version, run, littleEndian, longBytes, sites, recordedAt));
   }
 
   private static LinkMessage readArrival(Fields in) {

@@ -34,4 +34,21 @@ public sealed interface LinkMessage {
    * @param lostSite whether that site only saw another one go, which may know a better cause
    */
   record Failed(int origin, boolean lostSite, Outcome outcome) implements LinkMessage {}
+
+  /** What the home site of a recorded job and another say to each other. */
+  sealed interface OfRecording extends LinkMessage {}
+
+  /** The next bytes of a keeper's stream, or a note of the gateway's. */
+  @SuppressWarnings("ArrayRecordComponent") // They pass through, and are never compared.
+  record Records(int stream, byte[] bytes) implements OfRecording {}
+
+  /** The home site has written so many more bytes, and perhaps wants no others. */
+  record Stored(int bytes, boolean enough) implements OfRecording {}
+
+  record AskTime() implements OfRecording {}
+
+  record Time(long nanoseconds) implements OfRecording {}
+
+  /** The site has sent all its records; from the home site, that it has them. */
+  record Recorded() implements OfRecording {}
 }

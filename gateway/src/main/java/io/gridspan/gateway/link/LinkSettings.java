@@ -13,6 +13,7 @@ import java.util.Optional;
  * @param patience how long to wait for the other sites to appear
  * @param silence how long a link may stay silent before its site counts as lost
  * @param elastic whether portable nodes may join
+ * @param recordedAt the index of the site that keeps the trace, or {@link Terms#NOT_RECORDED}
  */
 public record LinkSettings(
     Sites sites,
@@ -22,7 +23,12 @@ public record LinkSettings(
     boolean compress,
     Duration patience,
     Duration silence,
-    boolean elastic) {
+    boolean elastic,
+    int recordedAt) {
+
+  public boolean isRecorded() {
+    return recordedAt != Terms.NOT_RECORDED;
+  }
 
   public String name() {
     return sites.name(self);

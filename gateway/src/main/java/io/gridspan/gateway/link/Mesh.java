@@ -85,7 +85,7 @@ public final class Mesh {
             MAX_STRANGERS,
             HANDSHAKE_DEADLINE,
             new ThrottledLog(log, System::nanoTime));
-    Terms terms = Terms.ofThisMachine(settings.run(), router.endpoints());
+    Terms terms = Terms.ofThisMachine(settings.run(), router.endpoints(), settings.recordedAt());
     this.admission = new Admission(settings.sites(), settings.self(), terms);
     for (int site = 0; site < settings.sites().count(); site++) {
       if (site != settings.self()) {

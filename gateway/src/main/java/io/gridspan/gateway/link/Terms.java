@@ -10,17 +10,26 @@ import java.util.Optional;
 /**
  * What the sites of a job must agree on. Addresses are not part of it, since a tunnel gives one
  * listener a different address at each site.
+ *
+ * @param recordedAt the index of the site that keeps the job's trace
  */
 public record Terms(
-    String version, String run, boolean littleEndian, int longBytes, List<Endpoints.Range> sites) {
+    String version,
+    String run,
+    boolean littleEndian,
+    int longBytes,
+    List<Endpoints.Range> sites,
+    int recordedAt) {
+  public static final int NOT_RECORDED = -1;
 
-  public static Terms ofThisMachine(String run, Endpoints endpoints) {
+  public static Terms ofThisMachine(String run, Endpoints endpoints, int recordedAt) {
     return new Terms(
         Version.current(),
         run,
         ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN),
         Integer.getInteger("sun.arch.data.model", 64) / Byte.SIZE,
-        endpoints.ranges());
+        endpoints.ranges(),
+        recordedAt);
   }
 
   /** Says what differs, in words that are true at both sites. */
@@ -44,7 +53,18 @@ public record Terms(
                   + " give each the same --site options in the same order")
               .formatted(siteList(), here, other.siteList(), there));
     }
+    if (recordedAt != other.recordedAt) {
+      return Optional.of(
+          "site %s was started %s, and site %s %s; give every site the same --trace and --home"
+              .formatted(here, recording(), there, other.recording()));
+    }
     return Optional.empty();
+  }
+
+  private String recording() {
+    return recordedAt < 0 || recordedAt >= sites.size()
+        ? "without --trace"
+        : "to record at site " + sites.get(recordedAt).site();
   }
 
   static String versionConflict(String here, String version, String there, String otherVersion) {

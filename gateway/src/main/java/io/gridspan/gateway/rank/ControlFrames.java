@@ -29,6 +29,7 @@ public final class ControlFrames {
   private static final int KEEPER_ROLE = 2;
   private static final int ENTERING_ROLE = 3;
   private static final int UNFIT_ROLE = 4;
+  private static final int RECORDING_ROLE = 5;
 
   private ControlFrames() {}
 
@@ -77,12 +78,15 @@ public final class ControlFrames {
     if (role == ENTERING_ROLE) {
       return new RankMessage.Entering();
     }
-    if (role != RANK_ROLE && role != KEEPER_ROLE && role != UNFIT_ROLE) {
+    if (role < RANK_ROLE || role > RECORDING_ROLE) {
       throw new ProtocolException("a hello with the unknown role " + role);
     }
     RankMessage.Hello hello =
         new RankMessage.Hello(
             role == KEEPER_ROLE, in.i32(), in.i32(), in.i32(), in.i64(), in.remainingText());
+    if (role == RECORDING_ROLE) {
+      return new RankMessage.Recording(hello.rank(), hello.ticket(), hello.host());
+    }
     return role == UNFIT_ROLE ? new RankMessage.Unfit(hello.ticket()) : hello;
   }
 

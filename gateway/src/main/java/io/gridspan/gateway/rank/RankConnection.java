@@ -11,6 +11,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.WriteBufferWaterMark;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** One connection from a rank or a keeper; until its hello, from a stranger. */
 final class RankConnection extends ChannelInboundHandlerAdapter {
@@ -21,6 +22,7 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
     STRANGER,
     KEEPER,
     UNFIT,
+    RECORDING,
     /** A rank that waits for its welcome. */
     ENTERED,
     RUNNING,
@@ -37,6 +39,7 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
   private State state = State.STRANGER;
   private long ticket;
   private int endpoint = -1;
+  private RecordingLine.@Nullable Listener recording;
 
   RankConnection(Channel channel, RankServer server, Roster roster, Router router) {
     this.channel = channel;
@@ -105,6 +108,9 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
         (cause instanceof ProtocolException ? "it sent " : "") + Network.describe(cause);
     if (state == State.STRANGER) {
       server.lobby().drop(channel, problem);
+    } else if (state == State.RECORDING) {
+      // The trace will say what it lacks; the job has no part in it.
+      close();
     } else if (state != State.DONE) {
       roster.onBrokenProtocol(ticket, problem);
     }
@@ -115,7 +121,9 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
     reader.close();
     outbox.close();
     server.forget(this);
-    if (state == State.KEEPER) {
+    if (recording != null) {
+      recording.onClosed();
+    } else if (state == State.KEEPER) {
       roster.onKeeperClosed(ticket);
     } else if (state == State.ENTERED || state == State.RUNNING) {
       roster.onRankClosed(ticket);
@@ -126,7 +134,9 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
     if (state == State.DONE) {
       return;
     }
-    if (Frames.channel(buffer, index) == Frames.CONTROL_CHANNEL) {
+    if (recording != null) {
+      RecordingLine.deliver(buffer, index, size, recording);
+    } else if (Frames.channel(buffer, index) == Frames.CONTROL_CHANNEL) {
       onControl(ControlFrames.decode(buffer, index, size, server.credentials()));
     } else if (state != State.RUNNING) {
       throw new ProtocolException("data before it was welcome");
@@ -146,6 +156,12 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
     } else if (state == State.STRANGER && message instanceof RankMessage.Unfit unfit) {
       admit(unfit.ticket());
       state = State.UNFIT;
+    } else if (state == State.STRANGER && message instanceof RankMessage.Recording hello) {
+      RecordingLine.Acceptor acceptor = server.adoptRecording(this);
+      admit(0);
+      state = State.RECORDING;
+      recording =
+          acceptor.accept(new RecordingLine(channel), hello.rank(), hello.clock(), hello.host());
     } else if (state == State.KEEPER && message instanceof RankMessage.Exit exit) {
       roster.onExit(ticket, exit, this::close);
     } else if ((endpoint >= 0 || state == State.UNFIT)

@@ -12,6 +12,9 @@ sealed interface RankMessage {
   /** A rank cannot join, and is about to say why. */
   record Unfit(long ticket) implements RankMessage {}
 
+  /** A keeper is about to send its rank's records. */
+  record Recording(int rank, long clock, String host) implements RankMessage {}
+
   record Abort(int status, String cause) implements RankMessage {}
 
   record Bye() implements RankMessage {}

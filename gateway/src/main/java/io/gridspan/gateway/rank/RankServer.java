@@ -4,6 +4,7 @@ import io.gridspan.gateway.net.Lobby;
 import io.gridspan.gateway.net.ThrottledLog;
 import io.gridspan.gateway.net.Timer;
 import io.gridspan.gateway.wire.Endpoints;
+import io.gridspan.gateway.wire.ProtocolException;
 import io.gridspan.gateway.wire.Router;
 import io.netty.channel.Channel;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Serves a site's ranks and keepers. Everything here runs on the network's thread. */
 public final class RankServer {
@@ -28,6 +30,7 @@ public final class RankServer {
   private final Lobby lobby;
   private final Set<RankConnection> connections = new LinkedHashSet<>();
   private final CompletableFuture<Void> keepersCame = new CompletableFuture<>();
+  private RecordingLine.@Nullable Acceptor recordings;
   private boolean keepersStarted;
   private boolean stopped;
 
@@ -48,6 +51,11 @@ public final class RankServer {
             MAX_STRANGERS + CALLS_PER_RANK * site.count(),
             HELLO_DEADLINE,
             new ThrottledLog(log, System::nanoTime));
+  }
+
+  /** Before the first connection. */
+  public void recordTo(RecordingLine.Acceptor acceptor) {
+    recordings = acceptor;
   }
 
   public void accept(Channel channel) {
@@ -97,6 +105,15 @@ public final class RankServer {
     for (RankConnection connection : List.copyOf(connections)) {
       connection.close();
     }
+  }
+
+  /** Exempts the connection from {@link #stop}, and returns who is to close it instead. */
+  RecordingLine.Acceptor adoptRecording(RankConnection connection) {
+    if (recordings == null) {
+      throw new ProtocolException("records of a job that is not recorded");
+    }
+    forget(connection);
+    return recordings;
   }
 
   void onKeeper(RankConnection keeper) {

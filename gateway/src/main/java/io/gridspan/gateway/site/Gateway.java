@@ -4,6 +4,7 @@ import io.gridspan.core.job.LinkStats;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Sites;
+import io.gridspan.gateway.archive.Spool;
 import io.gridspan.gateway.guest.GuestDoor;
 import io.gridspan.gateway.guest.GuestLog;
 import io.gridspan.gateway.guest.Guests;
@@ -14,6 +15,7 @@ import io.gridspan.gateway.link.Mesh;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.rank.RankCredentials;
 import io.gridspan.gateway.rank.RankServer;
+import io.gridspan.gateway.record.Recording;
 import io.gridspan.gateway.tls.JobTls;
 import io.gridspan.gateway.wire.Endpoints;
 import io.gridspan.gateway.wire.FrameTarget;
@@ -24,6 +26,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,25 +40,31 @@ public final class Gateway implements AutoCloseable {
    * How the job ended, as seen from one site.
    *
    * @param links both directions of the link to each other site
+   * @param hasStoppedRanks false if every rank ran to its end, whatever its status
    */
-  public record Report(Outcome outcome, List<LinkStats> links) {}
+  public record Report(Outcome outcome, List<LinkStats> links, boolean hasStoppedRanks) {}
 
   private final Network network;
   private final Router router;
   private final Agreement agreement;
   private final Mesh mesh;
   private final RankServer ranks;
+  private final Optional<Recording> recording;
   private @Nullable Guests guests;
   private final CompletableFuture<Boolean> stopping = new CompletableFuture<>();
   private final CompletableFuture<Void> complaintsExpected = new CompletableFuture<>();
   private final CompletableFuture<Report> report = new CompletableFuture<>();
 
-  /** Takes over the network, and closes it in the end. The log gets lines meant for the user. */
+  /**
+   * Takes over the network, and closes it in the end. The log gets lines meant for the user. The
+   * home site of a recorded job needs a spool.
+   */
   public Gateway(
       LinkSettings settings,
       Network network,
       JobTls tls,
       RankCredentials credentials,
+      Optional<Spool> spool,
       Consumer<String> log) {
     Endpoints endpoints = new Endpoints(settings.sites());
     if (settings.elastic()) {
@@ -69,6 +78,11 @@ public final class Gateway implements AutoCloseable {
     ranks =
         new RankServer(
             endpoints.range(settings.self()), credentials, router, network, agreement, log);
+    recording =
+        settings.isRecorded()
+            ? Optional.of(Recording.of(settings, spool, endpoints, network, mesh::send))
+            : Optional.empty();
+    recording.ifPresent(own -> ranks.recordTo(own.keepers()));
   }
 
   /** Returns the port that was bound. */
@@ -176,17 +190,23 @@ public final class Gateway implements AutoCloseable {
     @Override
     public void onLinkUp(int site, FrameTarget frames) {
       router.addSite(site, frames);
+      recording.ifPresent(own -> own.onLinkUp(site));
       agreement.onLinkUp(site);
     }
 
     @Override
     public void onMessage(int site, LinkMessage message) {
-      agreement.onMessage(site, message);
+      if (message instanceof LinkMessage.OfRecording about && recording.isPresent()) {
+        recording.get().onMessage(site, about);
+      } else {
+        agreement.onMessage(site, message);
+      }
     }
 
     @Override
     public void onSiteLost(int site, String message) {
       agreement.onSiteLost(site, message);
+      recording.ifPresent(own -> own.onSiteLost(site));
     }
 
     @Override
@@ -232,8 +252,16 @@ public final class Gateway implements AutoCloseable {
                 guests == null
                     ? CompletableFuture.completedFuture(null)
                     : guests.finish(outcome.status() == 0);
-            CompletableFuture.allOf(guestsGone, mesh.close())
-                .thenRun(() -> report.complete(new Report(outcome, mesh.stats())));
+            CompletableFuture<Void> linksClosed =
+                recording.isEmpty()
+                    ? mesh.close()
+                    : recording
+                        .get()
+                        .finish()
+                        .thenComposeAsync(unused -> mesh.close(), network::execute);
+            CompletableFuture.allOf(guestsGone, linksClosed)
+                .thenRun(
+                    () -> report.complete(new Report(outcome, mesh.stats(), stopping.isDone())));
           });
     }
   }

@@ -34,6 +34,14 @@ public final class Fields {
     return bytes;
   }
 
+  public boolean hasMore() {
+    return body.isReadable();
+  }
+
+  public byte[] remainingBytes() {
+    return bytes(body.readableBytes());
+  }
+
   /** Text with a u32 length before it. */
   public String text() {
     return printable(bytes(i32()));
@@ -41,7 +49,7 @@ public final class Fields {
 
   /** Text that runs to the end of the body. */
   public String remainingText() {
-    return printable(bytes(body.readableBytes()));
+    return printable(remainingBytes());
   }
 
   /** Writes what {@link #text} reads. */

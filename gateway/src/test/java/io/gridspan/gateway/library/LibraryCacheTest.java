@@ -40,6 +40,20 @@ class LibraryCacheTest {
         .doesNotContain("[libmpi");
   }
 
+  /** Without the optimiser, which the end-to-end tests have. */
+  @ParameterizedTest
+  @MethodSource("io.gridspan.gateway.library.InstalledMpi#compilers")
+  void theRecorderHasNoWarningsEither(String mpicc) throws IOException {
+    List<String> strict = List.of("-Wall", "-Wextra", "-Werror", "-fsyntax-only");
+    MpiCompiler compiler = new MpiCompiler(List.of(mpicc), System.getenv());
+    new LibraryBuild(new Sources(), compiler, strict, folder)
+        .compileRecorder(folder, folder.resolve("unused"));
+    assertThat(folder.resolve("generated/wrappers.c"))
+        .content()
+        .contains("(PMPI_Wtime)", "(PMPI_Send_init)", "(PMPI_File_write)")
+        .doesNotContain("_f2c");
+  }
+
   @Test
   @Tag("long")
   void compilesAgainWhenAFileWasPurged() throws IOException {

@@ -22,7 +22,7 @@ class LinkFramesTest {
   private static final List<LinkMessage> MESSAGES =
       List.of(
           new LinkMessage.Hello(
-              "b", "a", Terms.ofThisMachine("größe", new Endpoints(Sites.parse("a:2", "b:3")))),
+              "b", "a", Terms.ofThisMachine("größe", new Endpoints(Sites.parse("a:2", "b:3")), 1)),
           new LinkMessage.ForeignHello(2, "9.0"),
           new LinkMessage.Refused("no"),
           new LinkMessage.Heartbeat(),
@@ -30,7 +30,11 @@ class LinkFramesTest {
           new LinkMessage.Ready(),
           new LinkMessage.Skipped("rank 1"),
           new LinkMessage.Finished(new Outcome(255, "rank 2")),
-          new LinkMessage.Failed(3, true, new Outcome(139, "two\nlines")));
+          new LinkMessage.Failed(3, true, new Outcome(139, "two\nlines")),
+          new LinkMessage.Stored(1 << 16, true),
+          new LinkMessage.AskTime(),
+          new LinkMessage.Time(-(1L << 60)),
+          new LinkMessage.Recorded());
 
   private static byte[] encode(LinkMessage message) {
     ByteBuf frame = LinkFrames.encode(message, ByteBufAllocator.DEFAULT);
@@ -46,6 +50,12 @@ class LinkFramesTest {
   @Test
   void everyMessageSurvivesTheWire() {
     assertThat(MESSAGES).map(message -> decode(encode(message))).isEqualTo(MESSAGES);
+  }
+
+  @Test
+  void soDoRecords() {
+    LinkMessage records = new LinkMessage.Records(-1, new byte[] {0, -128, 7});
+    assertThat(decode(encode(records))).usingRecursiveComparison().isEqualTo(records);
   }
 
   @Test

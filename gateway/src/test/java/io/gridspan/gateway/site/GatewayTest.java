@@ -60,10 +60,11 @@ class GatewayTest {
     RankCredentials credentials = new RankCredentials();
     Gateway gateway =
         new Gateway(
-            new LinkSettings(sites, Optional.empty(), self, "", true, patient, patient, false),
+            new LinkSettings(sites, Optional.empty(), self, "", true, patient, patient, false, -1),
             network,
             tls,
             credentials,
+            Optional.empty(),
             log::add);
     opened.push(gateway);
     if (self == 0) {

@@ -11,6 +11,7 @@ import io.gridspan.portal.people.People;
 import io.gridspan.portal.people.Quotas;
 import io.gridspan.portal.sites.Presence;
 import io.gridspan.portal.store.BlobStore;
+import io.gridspan.portal.traces.JobTraces;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.TypedQuery;
 import java.time.Instant;
@@ -37,6 +38,7 @@ public class Jobs {
   private final Presence presence;
   private final Quotas quotas;
   private final BlobStore store;
+  private final JobTraces traces;
 
   Jobs(
       EntityManager db,
@@ -45,7 +47,8 @@ public class Jobs {
       People people,
       Presence presence,
       Quotas quotas,
-      BlobStore store) {
+      BlobStore store,
+      JobTraces traces) {
     this.db = db;
     this.rows = rows;
     this.lifecycle = lifecycle;
@@ -53,6 +56,7 @@ public class Jobs {
     this.presence = presence;
     this.quotas = quotas;
     this.store = store;
+    this.traces = traces;
   }
 
   /**
@@ -164,7 +168,8 @@ public class Jobs {
         job.request(),
         rows.parts(job).stream().map(this::view).toList(),
         history,
-        job.outputBytes);
+        job.outputBytes,
+        traces.of(job.id).orElse(null));
   }
 
   private JobView.PartView view(Part part) {

@@ -81,6 +81,18 @@ class PartApi {
         request.getInputStream());
   }
 
+  @PutMapping("/trace")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void trace(
+      @AuthenticationPrincipal SiteAgent agent,
+      @PathVariable UUID part,
+      @RequestParam(defaultValue = "") String libraries,
+      HttpServletRequest request)
+      throws IOException {
+    results.receiveTrace(
+        agent, part, request.getContentLengthLong(), libraries, request.getInputStream());
+  }
+
   @PutMapping("/report")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void report(

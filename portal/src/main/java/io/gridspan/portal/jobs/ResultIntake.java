@@ -13,6 +13,7 @@ import io.gridspan.portal.store.Intake;
 import jakarta.persistence.EntityManager;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -28,6 +29,7 @@ class ResultIntake {
   private final BlobStore store;
   private final Intake intake;
   private final Quotas quotas;
+  private final JobRecordings recordings;
 
   ResultIntake(
       EntityManager db,
@@ -35,13 +37,15 @@ class ResultIntake {
       JobRows rows,
       BlobStore store,
       Intake intake,
-      Quotas quotas) {
+      Quotas quotas,
+      JobRecordings recordings) {
     this.db = db;
     this.transaction = transaction;
     this.rows = rows;
     this.store = store;
     this.intake = intake;
     this.quotas = quotas;
+    this.recordings = recordings;
   }
 
   /** The size is negative if the agent has not told it. */
@@ -60,43 +64,95 @@ class ResultIntake {
         Intake.Meter meter = intake.open(planned.job().ownerId, arrival.size(), planned.freed())) {
       Blob blob = batch.put(content, meter);
       transaction.executeWithoutResult(
-          status -> fill(slot(agent, arrival), blob, arrival.executable()));
+          status -> {
+            Slot slot = slot(agent, arrival);
+            quotas.charge(slot.job().ownerId, blob.size() - slot.freed());
+            slot.part().resultFiles += slot.previous().isPresent() ? 0 : 1;
+            fill(slot, blob, arrival.executable());
+          });
     }
   }
 
-  /** The first site's files are at the top, unless they would land in another site's folder. */
-  static String placeInDownload(String path, String site, List<String> sites) {
+  /** Makes the archive a result, and in the same transaction a trace of the repository. */
+  void receiveTrace(SiteAgent agent, UUID part, long size, String libraries, InputStream content)
+      throws IOException {
+    Slot planned = transaction.execute(status -> traceSlot(agent, part));
+    if (planned.previous().isPresent()) {
+      // The first answer was lost. The agent must be let finish, to hear this one.
+      content.transferTo(OutputStream.nullOutputStream());
+      return;
+    }
+    try (BlobStore.Batch batch = store.batch();
+        Intake.Meter meter =
+            intake.open(planned.job().ownerId, size, JobRecordings.OVERDRAFT_BYTES)) {
+      Blob blob = batch.put(content, meter);
+      transaction.executeWithoutResult(
+          status -> {
+            Slot slot = traceSlot(agent, part);
+            if (slot.previous().isEmpty()) {
+              quotas.adjust(slot.job().ownerId, blob.size());
+              fill(slot, blob, false);
+              recordings.enter(slot.job(), blob, libraries);
+            }
+          });
+    }
+  }
+
+  /**
+   * The first site's files are at the top, unless they would land in another site's folder or on
+   * the trace.
+   */
+  static String placeInDownload(String path, String site, List<String> sites, boolean recorded) {
     String top = path.split("/", 2)[0];
-    boolean atTop =
-        site.equals(sites.get(0))
-            && (sites.size() == 1 || sites.stream().noneMatch(name -> top.equals("site-" + name)));
+    boolean taken =
+        (recorded && top.equals(JobRecordings.PATH))
+            || ((recorded || sites.size() > 1)
+                && sites.stream().anyMatch(name -> top.equals("site-" + name)));
+    boolean atTop = site.equals(sites.get(0)) && !taken;
     return JobPath.normalize(atTop ? path : "site-" + site + "/" + path);
   }
 
   private Slot slot(SiteAgent agent, Arrival arrival) {
-    JobRows.Held held = rows.lockClaimed(agent, arrival.part());
-    Part part = held.part();
-    if (part.state == PartState.ENDED) {
-      throw Refusal.conflict("part " + part.id + " has ended");
-    }
+    JobRows.Held held = lockUnended(agent, arrival.part());
     List<String> sites = rows.parts(held.job()).stream().map(other -> other.site).toList();
-    String path = placeInDownload(JobPath.normalize(arrival.path()), part.site, sites);
-    JobFile previous =
-        db.createQuery(
-                "from JobFile where jobId = :job and site = :site and path = :path", JobFile.class)
-            .setParameter("job", part.jobId)
-            .setParameter("site", part.site)
-            .setParameter("path", path)
-            .getSingleResultOrNull();
-    if (previous == null && part.resultFiles >= JobRequest.MAX_FILES) {
+    String path = JobPath.normalize(arrival.path());
+    Slot slot =
+        slotAt(held, placeInDownload(path, held.part().site, sites, held.job().request().trace()));
+    if (slot.previous().isEmpty() && held.part().resultFiles >= JobRequest.MAX_FILES) {
       throw Refusal.tooLarge(
           "a site may return " + JobRequest.MAX_FILES + " files; have the job pack them");
     }
-    return new Slot(held.job(), part, path, Optional.ofNullable(previous));
+    return slot;
+  }
+
+  private Slot traceSlot(SiteAgent agent, UUID part) {
+    JobRows.Held held = lockUnended(agent, part);
+    if (held.part().place != 0 || !held.job().request().trace()) {
+      throw Refusal.conflict("part " + part + " is not to record its job");
+    }
+    return slotAt(held, JobRecordings.PATH);
+  }
+
+  private JobRows.Held lockUnended(SiteAgent agent, UUID part) {
+    JobRows.Held held = rows.lockClaimed(agent, part);
+    if (held.part().state == PartState.ENDED) {
+      throw Refusal.conflict("part " + part + " has ended");
+    }
+    return held;
+  }
+
+  private Slot slotAt(JobRows.Held held, String path) {
+    JobFile previous =
+        db.createQuery(
+                "from JobFile where jobId = :job and site = :site and path = :path", JobFile.class)
+            .setParameter("job", held.job().id)
+            .setParameter("site", held.part().site)
+            .setParameter("path", path)
+            .getSingleResultOrNull();
+    return new Slot(held.job(), held.part(), path, Optional.ofNullable(previous));
   }
 
   private void fill(Slot slot, Blob blob, boolean executable) {
-    quotas.charge(slot.job().ownerId, blob.size() - slot.freed());
     slot.job().chargedBytes += blob.size() - slot.freed();
     if (slot.previous().isPresent()) {
       JobFile file = slot.previous().get();
@@ -107,7 +163,6 @@ class ResultIntake {
     } else {
       Task.Input file = new Task.Input(slot.path(), blob.sha256(), blob.size(), executable);
       db.persist(new JobFile(slot.job().id, slot.part().site, file));
-      slot.part().resultFiles++;
     }
   }
 }

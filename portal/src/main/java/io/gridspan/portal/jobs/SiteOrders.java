@@ -36,6 +36,7 @@ class SiteOrders {
   private final SiteRows sites;
   private final People people;
   private final RelayProcess relay;
+  private final JobRecordings recordings;
   private final long maxOutputBytes;
 
   SiteOrders(
@@ -44,12 +45,14 @@ class SiteOrders {
       SiteRows sites,
       People people,
       RelayProcess relay,
+      JobRecordings recordings,
       Settings settings) {
     this.db = db;
     this.rows = rows;
     this.sites = sites;
     this.people = people;
     this.relay = relay;
+    this.recordings = recordings;
     maxOutputBytes = settings.size(Setting.OUTPUT);
   }
 
@@ -143,6 +146,7 @@ class SiteOrders {
         share.slurm().over(site.settings().slurm()),
         people.active(job.ownerId).map(site::mustConfine).orElse(true),
         maxOutputBytes,
+        recordings.limitBytes(job),
         ElasticJobs.guests(job, key, part));
   }
 }

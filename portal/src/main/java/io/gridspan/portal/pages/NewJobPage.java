@@ -136,6 +136,7 @@ class NewJobPage {
         false,
         JobRequest.Mail.NEVER,
         example.elastic(),
-        0);
+        0,
+        false);
   }
 }

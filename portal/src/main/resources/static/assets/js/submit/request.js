@@ -86,6 +86,7 @@ export function readRequest(form, hasFiles) {
     uncompressed: text(form, 'compression') === 'off',
     mail: text(form, 'mail'),
     elastic,
+    trace: find('#trace', HTMLInputElement, form).checked,
     guestPatienceSeconds: elastic ? Number(text(form, 'patience')) : 0,
   };
 }

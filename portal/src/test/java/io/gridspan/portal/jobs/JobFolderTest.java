@@ -30,9 +30,14 @@ class JobFolderTest {
   @Test
   void keepsTheFirstSitesResultsOutOfOtherSitesFolders() {
     List<String> sites = List.of("a", "b");
-    assertThat(ResultIntake.placeInDownload("x", "a", sites)).isEqualTo("x");
-    assertThat(ResultIntake.placeInDownload("x", "b", sites)).isEqualTo("site-b/x");
-    assertThat(ResultIntake.placeInDownload("site-b/x", "a", sites)).isEqualTo("site-a/site-b/x");
+    assertThat(ResultIntake.placeInDownload("x", "a", sites, false)).isEqualTo("x");
+    assertThat(ResultIntake.placeInDownload("x", "b", sites, false)).isEqualTo("site-b/x");
+    assertThat(ResultIntake.placeInDownload("site-b/x", "a", sites, false))
+        .isEqualTo("site-a/site-b/x");
+    assertThat(ResultIntake.placeInDownload(JobRecordings.PATH, "a", List.of("a"), true))
+        .isEqualTo("site-a/" + JobRecordings.PATH);
+    assertThat(ResultIntake.placeInDownload("site-a/x", "a", List.of("a"), true))
+        .isEqualTo("site-a/site-a/x");
   }
 
   private static String paths(String plain, String packed, boolean programNamed) {

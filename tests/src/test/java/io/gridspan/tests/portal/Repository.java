@@ -1,21 +1,22 @@
 package io.gridspan.tests.portal;
 
-import java.util.ArrayList;
-import io.gridspan.tests.support.Await;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.gridspan.core.api.TraceRequest;
 import io.gridspan.core.api.TraceState;
 import io.gridspan.core.api.TraceView;
 import io.gridspan.core.api.Visibility;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import io.gridspan.tests.support.Await;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** A portal's repository of traces, as one user has it. */
 record Repository(Api api) {
@@ -32,7 +33,9 @@ record Repository(Api api) {
         .collect(Collectors.joining(",\n", "[", "]"));
   }
 
-  /** Uploads files, given as paths and contents in turn, for the "files" or "sources" of a request. */
+  /**
+   * Uploads files, given as paths and contents in turn, for the "files" or "sources" of a request.
+   */
   List<TraceRequest.File> files(Object... pathsAndContents) {
     List<TraceRequest.File> files = new ArrayList<>();
     for (int i = 0; i < pathsAndContents.length; i += 2) {
@@ -55,7 +58,8 @@ record Repository(Api api) {
     Map<String, String> values = new HashMap<>();
     Stream.of(metadata).map(entry -> entry.split("=", 2)).forEach(e -> values.put(e[0], e[1]));
     TraceView trace =
-        send(Map.of("files", files("run.json", content), "metadata", values, "visibility", visibility))
+        send(Map.of(
+                "files", files("run.json", content), "metadata", values, "visibility", visibility))
             .get(0);
     assertThat(trace.state()).as(trace.detail()).isEqualTo(TraceState.READY);
     return trace.id();

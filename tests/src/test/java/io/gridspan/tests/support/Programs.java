@@ -33,6 +33,11 @@ public final class Programs {
     return compile(name, "mpifort", "fortran/" + name + ".F90", "-fallow-argument-mismatch");
   }
 
+  public static String fortranWithRegions(String name) {
+    Path regions = Checkout.ROOT.resolve("gateway/src/main/c/program/gridspan_regions.c");
+    return compile(name + "-fortran", "mpifort", "fortran/" + name + ".F90", regions.toString());
+  }
+
   public static String builtFor(Mpi mpi, String program) {
     return program.replace("{mpi}", mpi.toString());
   }

@@ -1,0 +1,71 @@
+package io.gridspan.agents.cli;
+
+import static io.gridspan.core.Texts.require;
+
+import io.gridspan.core.job.Words;
+import io.gridspan.gateway.archive.TraceFolder;
+import io.gridspan.gateway.launch.RunRequest;
+import io.gridspan.gateway.link.Terms;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code gridspan run} that record it. A wrong one is an exception. */
+final class RecordingOptions {
+  private static final Pattern SIZE = Pattern.compile("([0-9]{1,6}) ?([KMGT])(I?B)?");
+
+  @Option(
+      names = "--trace",
+      paramLabel = "DIR",
+      description = "Record every MPI call and message in DIR/traces.otf2, at the home site.")
+  private @Nullable Path folder;
+
+  @Option(
+      names = "--trace-limit",
+      paramLabel = "SIZE",
+      description =
+          "End the recording at this many bytes of records, like 500M (default: 4G). The archive"
+              + " takes about three times as many.")
+  private @Nullable String limit;
+
+  @Option(
+      names = "--home",
+      paramLabel = "NAME",
+      description = "The site that keeps the trace (default: the first).")
+  private @Nullable String home;
+
+  /** The home site's index, or {@link Terms#NOT_RECORDED}. */
+  int recordedAt(RunRequest request) {
+    int index = home == null ? 0 : request.sites().indexOf(home);
+    require(index >= 0, "there is no site '" + home + "' among the --site options");
+    require(folder != null || limit == null, "--trace-limit needs --trace");
+    require(folder == null || !folder.toString().isEmpty(), "--trace needs the name of a folder");
+    return folder == null ? Terms.NOT_RECORDED : index;
+  }
+
+  /** Empty unless this process runs the home site of a recorded job. */
+  Optional<TraceFolder> open(RunRequest request, Consumer<String> log) throws IOException {
+    int index = recordedAt(request);
+    long limitBytes = limit == null ? TraceFolder.DEFAULT_LIMIT_BYTES : bytes(limit);
+    if (folder == null
+        || request.only().filter(s -> request.sites().indexOf(s) != index).isPresent()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        TraceFolder.open(folder, request.sites(), Words.join(request.command()), limitBytes, log));
+  }
+
+  private static long bytes(String size) {
+    Matcher parts = SIZE.matcher(size.strip().toUpperCase(Locale.ROOT));
+    require(
+        parts.matches() && Long.parseLong(parts.group(1)) > 0,
+        "--trace-limit takes a size like 500M or 20G, not '" + size + "'");
+    return Long.parseLong(parts.group(1)) << (10 * ("KMGT".indexOf(parts.group(2)) + 1));
+  }
+}
