@@ -10,6 +10,9 @@ import picocli.CommandLine.Command;
       TraceSummaryCommand.class,
       TraceCutCommand.class,
       TraceConvertCommand.class,
-      TraceRecoverCommand.class
+      TraceRecoverCommand.class,
+      TraceUploadCommand.class,
+      TraceSearchCommand.class,
+      TraceDownloadCommand.class
     })
 final class TraceCommand {}

@@ -22,8 +22,8 @@ import java.util.function.Consumer;
 public final class JobApi {
   private static final String JOBS = "/api/v1/jobs";
 
-  private final PortalClient portal;
-  private final Retries retries;
+  final PortalClient portal;
+  final Retries retries;
 
   private record Account(long quotaBytes, long usedBytes) {}
 
@@ -48,12 +48,16 @@ public final class JobApi {
 
   /** However often it has to be sent, it makes one job. */
   JobView submit(JobRequest request) throws IOException {
+    return postOnce(JOBS, request, JobView.class);
+  }
+
+  <T> T postOnce(String path, Object request, Class<T> answer) throws IOException {
     Body body = Body.json(request);
     Map<String, String> once = Map.of("Idempotency-Key", UUID.randomUUID().toString());
     return retries.untilAnswered(
         () -> {
-          try (InputStream in = portal.open("POST", JOBS, body, once)) {
-            return Json.read(in.readNBytes(PortalClient.MAX_JSON_BYTES), JobView.class);
+          try (InputStream in = portal.open("POST", path, body, once)) {
+            return Json.read(in.readNBytes(PortalClient.MAX_JSON_BYTES), answer);
           }
         });
   }

@@ -88,7 +88,7 @@ final class Retries {
       }
       throw new IOException(
           e.getMessage()
-              + "; the request may have arrived, so look at your jobs before you repeat it",
+              + "; the request may have arrived, so look at your jobs or traces before you repeat it",
           e);
     }
   }

@@ -25,12 +25,13 @@ public record TraceRequest(
     Visibility visibility,
     List<String> save) {
   public static final int MAX_FILES = 10_000;
+  public static final int MAX_TRACES = 2000;
   public static final int MAX_URL_CHARS = 4000;
 
   /** An upload, and its place among the others. */
   public record File(long upload, String path) {
     public File {
-      path = JobPath.normalize(Objects.requireNonNullElse(path, ""));
+      path = JobPath.normalize(Objects.requireNonNullElse(path, ""), "the upload");
     }
   }
 

@@ -15,8 +15,6 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.ContentDisposition;
-import org.springframework.http.HttpHeaders;
 
 /** Writes a table as in RFC 4180, such that a spreadsheet takes no text for a formula. */
 public final class Csv implements Closeable {
@@ -35,11 +33,7 @@ public final class Csv implements Closeable {
 
   /** Makes the response a download. Whatever may refuse the request must come before. */
   public static Csv attach(HttpServletResponse response, String fileName) throws IOException {
-    response.setContentType("text/csv;charset=UTF-8");
-    response.setHeader(
-        HttpHeaders.CONTENT_DISPOSITION,
-        ContentDisposition.attachment().filename(fileName, UTF_8).build().toString());
-    return new Csv(response.getOutputStream());
+    return new Csv(Attachments.start(response, "text/csv;charset=UTF-8", fileName));
   }
 
   /** A number stays a number, null is an empty cell, and all else is text. */

@@ -1,11 +1,10 @@
 package io.gridspan.portal.jobs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.gridspan.core.api.FileView;
 import io.gridspan.core.api.OutputPage;
 import io.gridspan.core.api.Page;
 import io.gridspan.core.job.OutputKind;
+import io.gridspan.portal.common.Attachments;
 import io.gridspan.portal.common.Paging;
 import io.gridspan.portal.people.Caller;
 import io.swagger.v3.oas.annotations.Operation;
@@ -13,13 +12,9 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
-import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.io.Resource;
-import org.springframework.http.ContentDisposition;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -66,7 +61,10 @@ class DownloadApi {
       throws IOException {
     Job found = rows.visible(caller, job);
     logs.write(
-        found, site, stream, attach(response, "text/plain;charset=UTF-8", "job-" + job + ".log"));
+        found,
+        site,
+        stream,
+        Attachments.start(response, "text/plain;charset=UTF-8", "job-" + job + ".log"));
   }
 
   @GetMapping("/inputs")
@@ -93,7 +91,7 @@ class DownloadApi {
       @AuthenticationPrincipal Caller caller, @PathVariable long job, HttpServletResponse response)
       throws IOException {
     Job found = rows.visible(caller, job);
-    files.zipResults(found, attach(response, "application/zip", "job-" + job + ".zip"));
+    files.zipResults(found, Attachments.start(response, "application/zip", "job-" + job + ".zip"));
   }
 
   @GetMapping("/files/{file}")
@@ -101,13 +99,8 @@ class DownloadApi {
   ResponseEntity<Resource> file(
       @AuthenticationPrincipal Caller caller, @PathVariable long job, @PathVariable long file) {
     FileView found = files.get(caller, job, file);
-    return ResponseEntity.ok()
-        .contentType(MediaType.APPLICATION_OCTET_STREAM)
-        .eTag(found.sha256())
-        .header(
-            HttpHeaders.CONTENT_DISPOSITION,
-            attachment(found.path().substring(found.path().lastIndexOf('/') + 1)))
-        .body(new FileSystemResource(files.content(found)));
+    String name = found.path().substring(found.path().lastIndexOf('/') + 1);
+    return Attachments.file(files.content(found), found.sha256(), name);
   }
 
   @GetMapping("/preview")
@@ -119,16 +112,5 @@ class DownloadApi {
       response.setContentType(MediaType.IMAGE_PNG_VALUE);
       picture.transferTo(response.getOutputStream());
     }
-  }
-
-  private static OutputStream attach(HttpServletResponse response, String type, String name)
-      throws IOException {
-    response.setContentType(type);
-    response.setHeader(HttpHeaders.CONTENT_DISPOSITION, attachment(name));
-    return response.getOutputStream();
-  }
-
-  private static String attachment(String name) {
-    return ContentDisposition.attachment().filename(name, UTF_8).build().toString();
   }
 }

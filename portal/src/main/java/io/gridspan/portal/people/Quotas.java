@@ -43,6 +43,6 @@ public class Quotas {
     return Refusal.tooLarge(
         "this does not fit in your quota of "
             + Sizes.format(db.find(User.class, user).quotaBytes)
-            + "; delete old jobs, or ask an administrator for more");
+            + "; delete old jobs or traces, or ask an administrator for more");
   }
 }

@@ -1,6 +1,7 @@
 package io.gridspan.portal.traces;
 
 import io.gridspan.core.Texts;
+import io.gridspan.core.api.TraceRequest;
 import io.gridspan.core.trace.metadata.Metadata;
 import io.gridspan.core.trace.metadata.TraceFolder;
 import java.io.IOException;
@@ -17,18 +18,14 @@ import java.util.Objects;
  * @param skipped the paths of the files that belong to none
  */
 record Finds(List<Find> traces, List<String> skipped) {
-  static final int MAX_TRACES = 2000;
-
   /**
    * @param path among the request's files
    * @param files by their paths from the folder in which the trace's file or anchor lies
    */
   record Find(String path, List<StoredFile> files, Metadata metadata, List<StoredFile> sources) {
-    /** An anchor's name says nothing, but its folder's does. */
+    /** The usual name of an anchor says nothing, but its folder's does. */
     String name() {
-      return files.size() > 1 && path.contains("/")
-          ? path.substring(0, path.lastIndexOf('/'))
-          : path;
+      return path.replaceFirst("/traces\\.otf2(\\.zip)?$", "");
     }
 
     String entry() {
@@ -48,8 +45,8 @@ record Finds(List<Find> traces, List<String> skipped) {
     Texts.require(
         !folder.traces().isEmpty(), "none of the files is an OTF2, Chrome JSON or Pajé trace");
     Texts.require(
-        folder.traces().size() <= MAX_TRACES,
-        "one upload may hold " + MAX_TRACES + " traces; send the folder in parts");
+        folder.traces().size() <= TraceRequest.MAX_TRACES,
+        "one upload may hold " + TraceRequest.MAX_TRACES + " traces; send the folder in parts");
 
     List<Find> traces = new ArrayList<>();
     for (TraceFolder.Entry entry : folder.traces()) {

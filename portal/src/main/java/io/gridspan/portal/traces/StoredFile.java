@@ -5,7 +5,7 @@ import io.gridspan.core.job.JobPath;
 /** A file in the store, and its place among a trace's files or sources. */
 public record StoredFile(String path, String sha256, long size) {
   public StoredFile {
-    path = JobPath.normalize(path);
+    path = JobPath.normalize(path, "the upload");
   }
 
   public String name() {

@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -62,10 +63,16 @@ public final class Traces {
 
   /** Writes what is in a folder as a zip archive, and leaves the stream open. */
   public static void pack(Path folder, OutputStream out) throws IOException {
-    try (Stream<Path> files = Files.walk(folder);
-        ZipOutputStream zip = new ZipOutputStream(CloseShieldOutputStream.wrap(out))) {
+    try (Stream<Path> files = Files.walk(folder)) {
+      pack(folder, files.filter(Files::isRegularFile).toList(), out);
+    }
+  }
+
+  /** As {@link #pack(Path, OutputStream)}, for these files of the folder alone. */
+  public static void pack(Path folder, List<Path> files, OutputStream out) throws IOException {
+    try (ZipOutputStream zip = new ZipOutputStream(CloseShieldOutputStream.wrap(out))) {
       zip.setLevel(Deflater.BEST_SPEED);
-      for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+      for (Path file : files.stream().sorted().toList()) {
         ZipEntry entry = new ZipEntry(folder.relativize(file).toString());
         entry.setTimeLocal(PACKED_AT);
         zip.putNextEntry(entry);

@@ -46,6 +46,7 @@ public enum Field {
         BY_SPELLING.put(bare(field.layer.word() + spelling), field);
       }
       BY_SPELLING.put(bare(field.label), field);
+      BY_SPELLING.put(field.key, field);
     }
   }
 
@@ -62,7 +63,8 @@ public enum Field {
 
   /** Letter case, accents and whatever separates the words of a key make no difference. */
   public static Optional<Field> of(String key) {
-    return Optional.ofNullable(BY_SPELLING.get(bare(key)));
+    Field exact = BY_SPELLING.get(key);
+    return Optional.ofNullable(exact != null ? exact : BY_SPELLING.get(bare(key)));
   }
 
   public String key() {

@@ -29,6 +29,9 @@ public record TraceFolder(List<Entry> traces, Set<Path> metadataFiles) {
   public static final String FOR_FOLDER = "gridspan.meta";
   public static final String ENDING = ".meta";
 
+  /** In an archive from the portal, it names the traces that could not be put in. */
+  public static final String LEFT_OUT = "LEFT-OUT.txt";
+
   /**
    * One trace.
    *
