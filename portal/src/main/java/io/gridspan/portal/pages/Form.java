@@ -1,6 +1,7 @@
 package io.gridspan.portal.pages;
 
 import io.gridspan.core.Texts;
+import io.gridspan.core.api.Visibility;
 import io.gridspan.portal.common.Refusal;
 import io.gridspan.portal.web.Problems;
 import jakarta.servlet.http.HttpServletRequest;
@@ -71,6 +72,11 @@ public final class Form {
     } catch (IllegalArgumentException e) {
       throw Refusal.invalid("there is no " + field + " '" + text(field) + "'");
     }
+  }
+
+  /** The check box "public". */
+  Visibility visibility() {
+    return has("public") ? Visibility.PUBLIC : Visibility.PRIVATE;
   }
 
   /** The fields "password" and "again". */

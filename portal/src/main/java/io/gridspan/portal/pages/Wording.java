@@ -3,7 +3,10 @@ package io.gridspan.portal.pages;
 import io.gridspan.core.agent.PartState;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;
+import io.gridspan.core.api.TraceView;
+import io.gridspan.core.api.Visibility;
 import io.gridspan.core.job.Words;
+import io.gridspan.core.trace.metadata.Field;
 import io.gridspan.portal.common.Sizes;
 import io.gridspan.portal.people.Role;
 import java.time.Duration;
@@ -12,8 +15,11 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Values as pages show them. Templates know it as "show". */
@@ -97,6 +103,19 @@ public final class Wording {
     int first = parts.stream().limit(place).mapToInt(JobView.PartView::ranks).sum();
     int last = first + parts.get(place).ranks() - 1;
     return first == last ? "rank " + first : "ranks " + first + "–" + last;
+  }
+
+  /** What tells a trace from others of its name in a list. */
+  public String origin(TraceView trace) {
+    Map<String, String> said = trace.metadata();
+    return Stream.of(
+            trace.segment() == null ? "" : "segment",
+            said.getOrDefault(Field.APPLICATION.key(), ""),
+            said.getOrDefault(Field.SYSTEM.key(), ""),
+            trace.owner(),
+            trace.visibility() == Visibility.PRIVATE ? "private" : "")
+        .filter(part -> !part.isEmpty())
+        .collect(Collectors.joining(" · "));
   }
 
   public String role(Role role) {

@@ -13,8 +13,24 @@ export class FileList {
   /** @type {Map<string, Entry>} */
   #byPath = new Map();
 
-  constructor() {
-    find('#clear', HTMLElement).addEventListener('click', () => this.#remove(this.entries));
+  #forJob;
+  #clear;
+
+  /**
+   * @param {HTMLElement} box holds the drop zone, the list and its total
+   * @param {{forJob?: boolean}} options a job's archives and own folder are unpacked
+   */
+  constructor(box, { forJob = false } = {}) {
+    this.box = box;
+    this.drop = find('.drop', HTMLElement, box);
+    this.#forJob = forJob;
+    this.#clear = find('.file-total button', HTMLElement, box);
+    this.#clear.addEventListener('click', () => this.#remove(this.entries));
+  }
+
+  /** As a request about traces names them, once they are sent. */
+  get uploads() {
+    return this.entries.map(({ upload, path }) => ({ upload, path }));
   }
 
   get entries() {
@@ -26,7 +42,7 @@ export class FileList {
    * @param {import('./picking.js').Picked[]} picked
    */
   add(picked) {
-    const added = unwrap(picked, [...this.#byPath.keys()]);
+    const added = this.#forJob ? unwrap(picked, [...this.#byPath.keys()]) : picked;
     checkCount(this.#byPath.size + added.filter(({ path }) => !this.#byPath.has(path)).length);
     for (const entry of added) {
       const earlier = this.#byPath.get(entry.path);
@@ -42,7 +58,7 @@ export class FileList {
   async #remove(entries) {
     entries.forEach(({ path }) => this.#byPath.delete(path));
     this.#show();
-    find('#pick-files', HTMLElement).focus();
+    find('input', HTMLElement, this.drop).focus();
     for (const entry of entries) {
       await discard(entry);
     }
@@ -52,18 +68,18 @@ export class FileList {
     const { entries } = this;
     const bytes = entries.reduce((sum, { file }) => sum + file.size, 0);
     const cut = entries.length > MAX_SHOWN ? `; the first ${MAX_SHOWN} are listed` : '';
-    find('#files', HTMLElement).replaceChildren(
+    find('.chosen', HTMLElement, this.box).replaceChildren(
       ...entries.slice(0, MAX_SHOWN).map((entry) => this.#row(entry)),
     );
-    find('#file-count', HTMLElement).textContent =
+    find('.file-total small', HTMLElement, this.box).textContent =
       entries.length > 0 ? `${count(entries.length, 'file')}, ${size(bytes)}${cut}` : '';
-    find('#clear', HTMLElement).hidden = entries.length < 2;
+    this.#clear.hidden = entries.length < 2;
   }
 
   /** @param {Entry} entry */
   #row(entry) {
     const row = html('li', {}, html('span', {}, entry.path));
-    if (ARCHIVE.test(entry.path)) {
+    if (this.#forJob && ARCHIVE.test(entry.path)) {
       const unpack = html('input', { type: 'checkbox', 'aria-label': `Unpack ${entry.path}` });
       unpack.checked = !entry.packed;
       unpack.addEventListener('change', () => (entry.packed = !unpack.checked));

@@ -10,7 +10,7 @@ const BUILT = /^(GNU)?makefile$|\.(c|cc|cpp|cxx|c\+\+|f|for|f77|f90|f95|f03|f08)
 /** @param {number} number */
 export function checkCount(number) {
   if (number > MAX_FILES) {
-    throw new Slip(`a job may have ${MAX_FILES} files; leave some out`);
+    throw new Slip(`one upload may have ${MAX_FILES} files; leave some out`);
   }
 }
 

@@ -1,4 +1,4 @@
-/** Sends a job's files, with progress. */
+/** Sends a form's files, with progress. */
 import { csrfMeta, get, Refusal, remove } from '../lib/api.js';
 import { size } from '../lib/format.js';
 import { Slip } from './words.js';
@@ -27,7 +27,7 @@ export async function uploadAll(entries, onProgress, stop) {
   const room = Math.max(0, me.quotaBytes - me.usedBytes);
   if (total > room) {
     throw new Slip(
-      `the files take ${size(total)}, and your quota has ${size(room)} left; delete old jobs, or ask an administrator for more`,
+      `the files take ${size(total)}, and your quota has ${size(room)} left; delete old jobs or traces, or ask an administrator for more`,
     );
   }
 
@@ -89,7 +89,7 @@ async function isExecutable({ path, file }) {
  * @returns {Promise<number>}
  */
 function send(file, onSent, signal) {
-  const stopped = new Slip('the upload was stopped, and no job was submitted');
+  const stopped = new Slip('the upload was stopped, and nothing was submitted');
   if (signal.aborted) {
     return Promise.reject(stopped);
   }

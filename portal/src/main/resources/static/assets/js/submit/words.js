@@ -52,3 +52,26 @@ export function readEnvironment(text) {
       }),
   );
 }
+
+/**
+ * Adds lines of KEY = VALUE to the metadata of other fields.
+ * @param {string} text
+ * @param {Record<string, string>} fields
+ */
+export function parseMetadata(text, fields) {
+  const all = new Map(Object.entries(fields));
+  for (const line of text.split(/\r\n?|\n/).map((raw) => raw.trim())) {
+    if (line === '' || /^[#;]/.test(line)) {
+      continue;
+    }
+    const [, key, value] = /^([^=:]+?)\s*[=:]\s*(.*)$/s.exec(line) ?? [];
+    if (key === undefined) {
+      throw new Slip(`other metadata takes lines of KEY = VALUE, not '${line}'`, 'others');
+    }
+    if (all.has(key) && all.get(key) !== value) {
+      throw new Slip(`${key} is given twice`, 'others');
+    }
+    all.set(key, value);
+  }
+  return Object.fromEntries(all);
+}

@@ -26,6 +26,8 @@ import tools.jackson.databind.JsonNode;
 class RolesTest {
   @RegisterExtension static final SharedPortal PORTAL = new SharedPortal();
   private static final Pattern ROW = Pattern.compile("((?:\\S+ +){6})([A-Z]+) +(\\S+) *(.*)");
+  private static final String DELETES_GROUP =
+      "DELETE.*\\{(experiment|description)}|.*\\{(experiment|description)}/delete";
 
   private final Portal portal = PORTAL.get();
   private final Map<String, String> things = new HashMap<>();
@@ -100,6 +102,9 @@ class RolesTest {
           invite();
         } else if (row.path().contains("{doomed") && status.matches("20.|302")) {
           makeDoomed();
+        } else if (status.matches("204|302")
+            && (row.method() + row.path()).matches(DELETES_GROUP)) {
+          makeGroups();
         }
       }
     }
@@ -158,6 +163,16 @@ class RolesTest {
         "public", String.valueOf(repository.add(Repository.chrome("work", 2), Visibility.PUBLIC)));
     things.put("note", addNote(things.get("public")));
     makeDoomed();
+    makeGroups();
+  }
+
+  private void makeGroups() {
+    String name = fill("{fresh}");
+    Answer experiment = owner.api().post("/experiments", Map.of("name", name, "virtual", true));
+    things.put("experiment", experiment.json(201).get("id").toString());
+    Answer description =
+        owner.api().post("/descriptions", Map.of("fields", Map.of("system", name)));
+    things.put("description", description.json(201).get("id").toString());
   }
 
   private void makeDoomed() {
