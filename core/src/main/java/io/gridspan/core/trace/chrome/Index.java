@@ -7,6 +7,7 @@ import io.gridspan.core.trace.spill.Cursor;
 import io.gridspan.core.trace.spill.Sorter;
 import io.gridspan.core.trace.spill.Spill;
 import io.gridspan.core.trace.text.Clock;
+import io.gridspan.core.trace.text.Flaw;
 import io.gridspan.core.trace.text.Longs;
 import io.gridspan.core.trace.text.NameBudget;
 import io.gridspan.core.trace.text.Names;
@@ -97,6 +98,9 @@ final class Index {
       return;
     }
     entry.end.add(entry.start);
+    if (!entry.end.isInRange()) {
+      throw new Flaw("an event's ts and dur add up to 1e21 microseconds or more");
+    }
     clock.see(entry.end);
     entry.kind = Kind.COMPLETE;
     entry.region = region(event);
@@ -140,7 +144,7 @@ final class Index {
     abandon(open);
   }
 
-  static BadTrace tooDeep(String file, long place) {
+  private static BadTrace tooDeep(String file, long place) {
     return BadTrace.atByte(
         file,
         Place.offset(place),

@@ -1,10 +1,12 @@
 package io.gridspan.core.trace.chrome;
 
+import io.gridspan.core.trace.BadTrace;
 import io.gridspan.core.trace.Events;
-import io.gridspan.core.trace.Limits;
 import io.gridspan.core.trace.spill.Cursor;
 import io.gridspan.core.trace.text.Clock;
+import io.gridspan.core.trace.text.Flaw;
 import io.gridspan.core.trace.text.Longs;
+import io.gridspan.core.trace.text.Nesting;
 import java.io.IOException;
 
 /**
@@ -21,6 +23,7 @@ final class ThreadEvents implements Events {
   private final Clock clock;
   private final Entry ahead = new Entry();
   private final Longs open = new Longs(4);
+  private final Nesting nesting = new Nesting();
   private long aheadTime;
   private long calls;
   private Kind kind = Kind.OTHER;
@@ -41,6 +44,14 @@ final class ThreadEvents implements Events {
 
   @Override
   public boolean next() throws IOException {
+    try {
+      return step();
+    } catch (Flaw flaw) {
+      throw BadTrace.atByte(file, Place.offset(ahead.place), flaw.problem());
+    }
+  }
+
+  private boolean step() throws IOException {
     if (open.size() > 0 && open.get(0, END) <= aheadTime && open.get(0, END) != Long.MAX_VALUE) {
       leave();
       return true;
@@ -58,10 +69,8 @@ final class ThreadEvents implements Events {
   }
 
   private void enter() throws IOException {
-    if (open.size() == Limits.DEPTH) {
-      throw Index.tooDeep(file, ahead.place);
-    }
     region = ahead.region;
+    nesting.enter(region, time);
     long end = ahead.endTick(clock);
     int row = open.push();
     for (; row > 0 && open.get((row - 1) / 2, END) >= end; row = (row - 1) / 2) {
@@ -73,11 +82,12 @@ final class ThreadEvents implements Events {
     open.set(row, REGION, region);
   }
 
-  private void leave() {
+  private void leave() throws Flaw {
     kind = Kind.LEAVE;
     time = open.get(0, END);
     entered = open.get(0, START);
     region = (int) open.get(0, REGION);
+    nesting.leave(region, entered);
     int last = open.size() - 1;
     int row = 0;
     for (int child = 1; child < last; child = 2 * row + 1) {

@@ -104,7 +104,7 @@ final class Threads {
       Label label = labels.getOrDefault(thread, NO_LABEL);
       String name =
           isNamed.get(process) && !label.name().isEmpty() ? label.name() : fullName(thread, label);
-      String itsHost = label.host().isEmpty() ? host : label.host();
+      String itsHost = label.host().isEmpty() ? budget.keep(host) : label.host();
       listed[i] = new Listed(thread, new Timeline(name, ranks[process], label.site(), itsHost));
     }
     Arrays.sort(listed, (a, b) -> Integer.compareUnsigned(a.timeline.rank(), b.timeline.rank()));

@@ -1,7 +1,9 @@
 package io.gridspan.core.trace.otf2;
 
+import io.gridspan.core.trace.BadTrace;
 import io.gridspan.core.trace.Definitions;
 import io.gridspan.core.trace.Events;
+import io.gridspan.core.trace.Limits;
 import io.gridspan.core.trace.Region;
 import io.gridspan.core.trace.Timeline;
 import io.gridspan.core.trace.Trace;
@@ -15,6 +17,9 @@ import java.util.stream.IntStream;
 
 /** Writes the completed calls and the messages of any trace as an OTF2 archive. */
 public final class Otf2Export {
+  /** Each rank needs a location with files of its own, even one that the trace says nothing of. */
+  private static final int MAX_ABSENT_RANKS = 20_000;
+
   private final Trace trace;
   private final List<Timeline> timelines;
   private final Otf2Writer archive;
@@ -45,6 +50,7 @@ public final class Otf2Export {
       survey(timeline);
     }
     talkers.stream().filter(t -> rankOf[t] < 0).forEach(t -> rankOf[t] = ranks++);
+    checkAbsentRanks();
     for (Region region : trace.definitions().regions()) {
       archive.region(
           region.name(), region.isMpi() ? Paradigm.MPI : Paradigm.USER, RegionRole.FUNCTION);
@@ -62,6 +68,17 @@ public final class Otf2Export {
       }
     }
     archive.finish();
+  }
+
+  private void checkAbsentRanks() throws BadTrace {
+    long absent = ranks - Arrays.stream(rankOf).filter(rank -> rank >= 0).distinct().count();
+    int allowed = Math.min(MAX_ABSENT_RANKS, Limits.TIMELINES - timelines.size());
+    if (absent > allowed) {
+      throw new BadTrace(
+          "the trace",
+          "%d of its %d ranks have no timeline, and an OTF2 export adds at most %d"
+              .formatted(absent, ranks, allowed));
+    }
   }
 
   private void survey(int timeline) throws IOException {

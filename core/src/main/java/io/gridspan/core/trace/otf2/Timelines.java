@@ -1,5 +1,7 @@
 package io.gridspan.core.trace.otf2;
 
+import io.gridspan.core.trace.BadTrace;
+import io.gridspan.core.trace.Limits;
 import io.gridspan.core.trace.Timeline;
 import io.gridspan.core.trace.otf2.GlobalDefinitions.Location;
 import io.gridspan.core.trace.otf2.GlobalDefinitions.LocationGroup;
@@ -25,7 +27,7 @@ final class Timelines {
   private final List<Location> locations;
   private final List<Timeline> timelines;
 
-  Timelines(GlobalDefinitions all) {
+  Timelines(GlobalDefinitions all) throws BadTrace {
     this.all = all;
     long[] ranks = all.locationsOfParadigm.get(Paradigm.MPI.code);
     if (ranks == null || ranks.length == 0) {
@@ -41,6 +43,15 @@ final class Timelines {
             .toList();
     locations.forEach(location -> placeOfLocation.put(location.id(), placeOfLocation.size()));
     timelines = locations.stream().map(this::describe).toList();
+    // Locations may share a string, but an index or export writes it for each.
+    long chars =
+        timelines.stream()
+            .mapToLong(t -> (long) t.name().length() + t.site().length() + t.host().length())
+            .sum();
+    if (chars > Limits.ALL_NAMES_CHARS) {
+      throw all.bad(
+          "a trace may have " + Limits.ALL_NAMES_CHARS + " characters in its locations' names");
+    }
   }
 
   List<Timeline> list() {

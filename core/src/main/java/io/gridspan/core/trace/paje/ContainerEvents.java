@@ -2,8 +2,9 @@ package io.gridspan.core.trace.paje;
 
 import io.gridspan.core.trace.BadTrace;
 import io.gridspan.core.trace.Events;
-import io.gridspan.core.trace.Limits;
 import io.gridspan.core.trace.spill.Cursor;
+import io.gridspan.core.trace.text.Flaw;
+import io.gridspan.core.trace.text.Nesting;
 import java.io.IOException;
 
 /** A container's records in the index, as events. */
@@ -11,8 +12,8 @@ final class ContainerEvents implements Events {
   private final String file;
   private final Index index;
   private final Cursor entry;
+  private final Nesting nesting = new Nesting();
   private Kind kind = Kind.OTHER;
-  private int depth;
 
   ContainerEvents(String file, Index index, int timeline) {
     this.file = file;
@@ -33,13 +34,15 @@ final class ContainerEvents implements Events {
           case Entries.RECEIVE -> Kind.RECEIVE;
           default -> Kind.OTHER;
         };
-    depth += kind == Kind.ENTER ? 1 : kind == Kind.LEAVE ? -1 : 0;
     // States of different types may be far apart in the file, and yet open at the same time.
-    if (depth > Limits.DEPTH) {
-      throw BadTrace.atLine(
-          file,
-          Entries.line(entry),
-          "more than " + Limits.DEPTH + " states are open in one container, which is the limit");
+    try {
+      if (kind == Kind.ENTER) {
+        nesting.enter(region(), time());
+      } else if (kind == Kind.LEAVE) {
+        nesting.leave(region(), entered());
+      }
+    } catch (Flaw flaw) {
+      throw BadTrace.atLine(file, Entries.line(entry), flaw.problem());
     }
     return true;
   }

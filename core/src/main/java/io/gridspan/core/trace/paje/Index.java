@@ -72,11 +72,26 @@ final class Index {
     if (header.isEmpty()) {
       throw new Flaw("this is no Pajé trace: it defines no event");
     }
-    if (model.containers.all.size() == 1 && statement.layout.id.isEmpty()) {
-      warnings.add("The file has a header and no events. It may have been cut short");
-    } else if (endsInLine
-        && model.containers.all.stream().anyMatch(c -> c.parent != null && !c.isDestroyed)) {
+    doubtEnd(endsInLine);
+  }
+
+  /** Pajé has no mark for its end, but a writer that finishes destroys its containers. */
+  private void doubtEnd(boolean endsInLine) {
+    long alive =
+        model.containers.all.stream().filter(c -> c.parent != null && !c.isDestroyed).count();
+    boolean destroys = header.plainest(Verb.DESTROY_CONTAINER, header.size()).isPresent();
+    if (model.containers.all.size() == 1) {
+      warnings.add("The file creates no container. It may have been cut short");
+    } else if (replay.openStates() > 0) {
+      warnings.add(
+          "States that are still open where the file ends, and count until its last event: "
+              + replay.openStates()
+              + ". It may have been cut short");
+    } else if (alive > 0 && endsInLine) {
       warnings.add("The last line has no line break. The file may have been cut short");
+    } else if (alive > 0 && destroys) {
+      warnings.add(
+          "Containers that are never destroyed: " + alive + ". The file may have been cut short");
     }
   }
 

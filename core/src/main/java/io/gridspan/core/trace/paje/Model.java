@@ -107,7 +107,9 @@ final class Model {
     if (!given.isEmpty()) {
       return budget.keep(given);
     }
-    return container.type.name.equalsIgnoreCase(field.title) ? container.name : inherited;
+    // An index or export writes it for each container, so it counts each time.
+    return budget.keep(
+        container.type.name.equalsIgnoreCase(field.title) ? container.name : inherited);
   }
 
   private static String name(Statement statement) throws Flaw {

@@ -194,14 +194,12 @@ final class Replay {
     container.tracks.clear();
   }
 
+  int openStates() {
+    return openStates;
+  }
+
   /** Ends the open states as if this line, which follows the last, destroyed their containers. */
   void finish(long afterLast) throws IOException {
-    if (openStates > 0) {
-      warnings.add(
-          "States that are still open where the file ends, and count until its last event: "
-              + openStates
-              + ". It may have been cut short");
-    }
     line = afterLast;
     time.set(clock.last());
     for (Container container : model.containers.all) {

@@ -10,6 +10,7 @@ public final class Stamp {
 
   public static final int MICROSECONDS = 6;
 
+  static final long MAX_SECONDS = 1_000_000_000_000_000L;
   static final int DIGITS = 15;
   static final long FEMTOS = 1_000_000_000_000_000L;
 
@@ -107,7 +108,13 @@ public final class Stamp {
       }
     }
     set(negative ? -whole : whole, negative ? -fraction : fraction);
-    return true;
+    return isInRange();
+  }
+
+  /** Whether its text would be read again. */
+  public boolean isInRange() {
+    return seconds < MAX_SECONDS
+        && (seconds > -MAX_SECONDS || (seconds == -MAX_SECONDS && femtos > 0));
   }
 
   private static int skipDigits(char[] text, int from, int to) {

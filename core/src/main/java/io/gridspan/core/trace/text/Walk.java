@@ -1,5 +1,6 @@
 package io.gridspan.core.trace.text;
 
+import io.gridspan.core.trace.BadTrace;
 import io.gridspan.core.trace.Events;
 import io.gridspan.core.trace.Timeline;
 import io.gridspan.core.trace.Trace;
@@ -60,6 +61,12 @@ public final class Walk {
       try (Events events = source.events(timeline)) {
         walk.read(timeline, events);
       }
+    }
+    long end = walk.last.time();
+    long seconds = end / source.definitions().ticksPerSecond();
+    if (end == NEVER || seconds >= Stamp.MAX_SECONDS) {
+      throw new BadTrace(
+          "the trace", "it lasts " + seconds + " s, which is too long for Chrome JSON and Pajé");
     }
     return walk;
   }
