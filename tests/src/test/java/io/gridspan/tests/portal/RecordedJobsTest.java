@@ -9,6 +9,7 @@ import io.gridspan.core.api.InvitationView;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;
 import io.gridspan.tests.support.Await;
+import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -73,6 +74,7 @@ final class RecordedJobsTest {
 
   @RegisterExtension static final SharedPortal PORTAL = new SharedPortal();
 
+  @RegisterExtension final Workspace here = new Workspace();
   private final Api api = PORTAL.get().admin();
 
   @Test
@@ -98,7 +100,16 @@ final class RecordedJobsTest {
   @Test
   @Tag("long")
   void soHasOneThatSucceedsOrIsCancelledAndItOutlivesItsJob() {
-    JobView whole = api.await(submit("end"), JobState.SUCCEEDED);
+    here.write("ring.c", RING);
+    String printed =
+        api.into(here.gridspan("submit", "--site", "a:2", "--site", "b:1", "--trace"))
+            .add("ring.c", "--", "end")
+            .run()
+            .succeeded()
+            .out();
+    JobView whole = api.await(Long.parseLong(printed.strip()), JobState.SUCCEEDED);
+    assertThat(api.into(here.gridspan("status", whole.id())).run().succeeded().out())
+        .containsPattern("trace:? +" + whole.trace() + "\n");
     api.call("DELETE", "/jobs/" + whole.id(), null).expect(204);
     assertThat(indexed(whole).at("/metadata/outcome").asString()).isEqualTo("succeeded");
 
