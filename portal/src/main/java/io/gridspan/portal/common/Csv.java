@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
@@ -22,6 +23,9 @@ public final class Csv implements Closeable {
 
   /** Spreadsheets split at semicolons in some languages. */
   private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\\t\\r\\n]|^ | $");
+
+  /** A double's further digits are rounding errors, as in 0.09999999999999999. */
+  private static final MathContext SURE_DIGITS = new MathContext(15);
 
   private final Writer out;
 
@@ -55,9 +59,11 @@ public final class Csv implements Closeable {
   }
 
   private static String number(Number number) {
-    return Double.isFinite(number.doubleValue())
-        ? new BigDecimal(number.toString()).stripTrailingZeros().toPlainString()
-        : "";
+    if (!Double.isFinite(number.doubleValue())) {
+      return "";
+    }
+    MathContext digits = number instanceof Double ? SURE_DIGITS : MathContext.UNLIMITED;
+    return new BigDecimal(number.toString(), digits).stripTrailingZeros().toPlainString();
   }
 
   private static String text(String text) {

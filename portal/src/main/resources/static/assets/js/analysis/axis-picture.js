@@ -41,7 +41,7 @@ export function drawAxis(canvas, scene, strip) {
   );
 
   pen.fillStyle = colours.muted;
-  pen.fillText(fitted(pen, `${duration(viewport.span)} shown`, left - 4), 0, 18);
+  pen.fillText(`${duration(viewport.span)}${left > 100 ? ' shown' : ''}`, 0, 18);
   const { step, times } = ticks(scene);
   for (const time of times) {
     const [x, label] = [Math.round(scene.x(time)), moment(time, step, viewport.to)];

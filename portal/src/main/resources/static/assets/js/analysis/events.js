@@ -154,7 +154,7 @@ export class EventsView {
     find('#event-count', HTMLElement).textContent = count(total, 'event');
     const lengths = items.map(({ from, to }) => to - from).filter((length) => length > 0);
     const step = Math.min(...lengths, this.#viewport.end / 100) / 10;
-    const latest = items.at(-1)?.from;
+    const latest = items.at(-1)?.from || this.#viewport.end;
     const rows = items.map((event) => {
       const buttons = Object.entries(this.actions).map(([label, action]) =>
         rowButton(label, () => action(event)),

@@ -83,11 +83,9 @@ function drawNames(pen, scene, colours) {
       pen.fillStyle = colours.text;
       pen.fillText(row.rank < 0 ? '' : String(row.rank), 0, middle);
       pen.fillStyle = colours.muted;
-      pen.fillText(
-        fitted(pen, row.name, scene.left - rankWidth - siteWidth - 6),
-        rankWidth,
-        middle,
-      );
+      // The rank stands before the name already.
+      const name = row.name.replace(new RegExp(`^(MPI )?Rank ${row.rank}: `), '');
+      pen.fillText(fitted(pen, name, scene.left - rankWidth - siteWidth - 6), rankWidth, middle);
       pen.fillStyle = colours.accent;
       pen.fillText(site, scene.left - siteWidth, middle);
     }
@@ -105,7 +103,8 @@ function drawArrows(pen, scene, colour) {
   pen.rect(scene.left, 0, scene.across, scene.height);
   pen.clip();
   pen.strokeStyle = pen.fillStyle = colour;
-  pen.globalAlpha = Math.min(Math.max(80 / arrows.length, 0.16), 0.85);
+  // The denser they are the fainter, so that the calls stay in sight.
+  pen.globalAlpha = Math.min(Math.max(scene.across / 14 / arrows.length, 0.07), 0.75);
   for (const { start, end } of arrows) {
     // Zoomed far in, an end lies further out than a canvas can count.
     const [first, last] = [start, end].map(({ x, y }) => {
