@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.http.HttpResponse;
+import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** What the portal said to a request. */
@@ -18,6 +19,12 @@ public record Answer(HttpResponse<byte[]> response) {
 
   public String text() {
     return new String(response.body(), UTF_8);
+  }
+
+  /** The records of a table. Line ends inside a cell are single characters. */
+  List<String> csv() {
+    assertThat(expect(200).header("Content-Type")).startsWith("text/csv");
+    return List.of(text().replace("\uFEFF", "").split("\r\n"));
   }
 
   public String header(String name) {

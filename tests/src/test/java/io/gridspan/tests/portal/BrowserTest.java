@@ -10,11 +10,9 @@ import com.google.zxing.ReaderException;
 import com.google.zxing.common.HybridBinarizer;
 import com.google.zxing.qrcode.QRCodeReader;
 import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Keyboard;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Playwright;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import io.gridspan.core.api.JobRequest;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.guest.TunnelMessage;
@@ -60,12 +58,7 @@ final class BrowserTest {
   static void startBrowser() {
     user = PORTAL.get().addUser("browser-user", "USER");
     playwright = Tab.startPlaywright();
-    browser =
-        playwright
-            .chromium()
-            .launch(
-                new BrowserType.LaunchOptions().setExecutablePath(Path.of("/usr/bin/chromium")));
-    PlaywrightAssertions.setDefaultAssertionTimeout(Tab.PATIENCE_MS);
+    browser = Tab.startChromium(playwright);
   }
 
   @AfterAll
