@@ -72,6 +72,9 @@ function drawStrip(pen, scene, { title, markers, remark }, colours) {
     if (to >= scene.viewport.from && from <= scene.viewport.to) {
       const x = Math.max(scene.x(from), scene.left);
       const width = Math.max(Math.min(scene.x(to), scene.width) - x - 1, noted ? 4 : 1.5);
+      // An edge, since events may overlap.
+      pen.fillStyle = colours.sunken;
+      pen.fillRect(x - 1, AXIS_HEIGHT + 2, width > 8 ? 1 : 0, STRIP_HEIGHT - 7);
       pen.fillStyle = noted ? colours.text : colours.accent;
       pen.fillRect(x, AXIS_HEIGHT + 2, width, STRIP_HEIGHT - 7);
       pen.fillStyle = colours.surface;
