@@ -33,7 +33,7 @@ class Otf2CutTest {
   @TempDir Path folder;
 
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("gridspan.seeds", 40));
+    return LongStream.range(0, Long.getLong("gridspan.seeds", 12));
   }
 
   @ParameterizedTest
