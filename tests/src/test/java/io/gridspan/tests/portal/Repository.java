@@ -8,6 +8,9 @@ import io.gridspan.core.api.TraceState;
 import io.gridspan.core.api.TraceView;
 import io.gridspan.core.api.Visibility;
 import io.gridspan.tests.support.Await;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +19,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
 import tools.jackson.databind.JsonNode;
 
 /** A portal's repository of traces, as one user has it. */
@@ -82,6 +87,23 @@ record Repository(Api api) {
 
   JsonNode search(String query) {
     return api.get("/traces?" + query).json(200);
+  }
+
+  /** The files in the archive of a search's results, by their paths. */
+  Map<String, String> archive(String query) {
+    return unzip(api.get("/traces.zip?" + query).expect(200).bytes());
+  }
+
+  static Map<String, String> unzip(byte[] archive) {
+    Map<String, String> files = new HashMap<>();
+    try (ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(archive))) {
+      for (ZipEntry entry; (entry = zip.getNextEntry()) != null; ) {
+        files.put(entry.getName(), new String(zip.readAllBytes(), UTF_8));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return files;
   }
 
   long usedBytes() {
