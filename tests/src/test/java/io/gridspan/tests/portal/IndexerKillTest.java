@@ -54,7 +54,7 @@ final class IndexerKillTest {
         Statement sql = database.createStatement()) {
       // No trace can become READY while this is held, however fast the machine is.
       database.setAutoCommit(false);
-      sql.execute("lock table region_sets in exclusive mode");
+      sql.execute("lock table region_sets in share mode");
       traces =
           api.post("/traces", Map.of("files", files)).as(201, TraceRequest.Added.class).traces();
       long id = traces.get(0).id();
