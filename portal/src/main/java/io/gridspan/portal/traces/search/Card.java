@@ -1,6 +1,10 @@
 package io.gridspan.portal.traces.search;
 
-/** What the search knows of a trace. The figures of one that is not READY are NaN. */
+/**
+ * What the search knows of a trace. The figures of one that is not READY are NaN.
+ *
+ * @param values those of its terms, side by side in memory for the pass that counts them
+ */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record Card(
     long id,
@@ -12,7 +16,8 @@ record Card(
     double mpiPercent,
     long bytes,
     long regionSet,
-    Term[] terms) {
+    Term[] terms,
+    int[] values) {
 
   /**
    * A value in a list, as a trace spells it.
@@ -22,8 +27,8 @@ record Card(
   record Term(String facet, String text, int value) {}
 
   boolean has(int value) {
-    for (Term term : terms) {
-      if (term.value() == value) {
+    for (int own : values) {
+      if (own == value) {
         return true;
       }
     }

@@ -45,7 +45,8 @@ final class Cards {
             figures == null ? Double.NaN : 100 * figures.mpiShare(),
             trace.bytes(),
             listed.regionSet(),
-            own.values().toArray(Card.Term[]::new)));
+            own.values().toArray(Card.Term[]::new),
+            own.values().stream().mapToInt(Card.Term::value).toArray()));
     snapshot = null;
   }
 

@@ -5,7 +5,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
 
 /**
  * The traces that match a search.
@@ -18,9 +17,9 @@ record Hits(List<Card> cards, int values) {
 
   /** The ids from a place on. */
   List<Long> page(Order order, long offset, long limit) {
-    Best<Card> first = new Best<>((int) Math.min(cards.size(), offset + limit), order.comparator());
-    cards.forEach(first::offer);
-    return first.sorted().stream().skip(offset).map(Card::id).toList();
+    return Ranking.slice(cards, order.comparator(), offset, offset + limit).stream()
+        .map(Card::id)
+        .toList();
   }
 
   /** A value is spelt as one of these traces has it, so that no other trace shows through. */
@@ -28,21 +27,20 @@ record Hits(List<Card> cards, int values) {
     int[] counts = new int[values];
     Card.Term[] spelt = new Card.Term[values];
     for (Card card : cards) {
-      for (Card.Term term : card.terms()) {
-        if (counts[term.value()]++ == 0) {
-          spelt[term.value()] = term;
+      int[] own = card.values();
+      for (int i = 0; i < own.length; i++) {
+        if (counts[own[i]]++ == 0) {
+          spelt[own[i]] = card.terms()[i];
         }
       }
     }
     Comparator<Card.Term> frequent =
         Comparator.<Card.Term>comparingInt(term -> -counts[term.value()])
             .thenComparing(Card.Term::text, Hits::compareTexts);
-    Map<String, Best<Card.Term>> lists = new HashMap<>();
+    Map<String, List<Card.Term>> lists = new HashMap<>();
     for (Card.Term term : spelt) {
       if (term != null) {
-        lists
-            .computeIfAbsent(term.facet(), key -> new Best<>(MAX_VALUES_LISTED, frequent))
-            .offer(term);
+        lists.computeIfAbsent(term.facet(), key -> new ArrayList<>()).add(term);
       }
     }
     List<Facet> facets = new ArrayList<>();
@@ -53,10 +51,10 @@ record Hits(List<Card> cards, int values) {
                     key,
                     Facets.label(key),
                     Facets.layer(key),
-                    list.sorted().stream()
+                    Ranking.slice(list, frequent, 0, MAX_VALUES_LISTED).stream()
                         .map(term -> new Facet.Count(term.text(), counts[term.value()]))
                         .toList(),
-                    list.offered)));
+                    list.size())));
     long ours = facets.stream().filter(facet -> !Facets.isOwn(facet.key())).count();
     return facets.stream()
         .sorted(
@@ -82,33 +80,5 @@ record Hits(List<Card> cards, int values) {
       count++;
     }
     return count;
-  }
-
-  /** Keeps the first few in an order, which is cheaper than sorting all. */
-  private static final class Best<T> {
-    private final int size;
-    private final Comparator<T> order;
-    private final PriorityQueue<T> lastFirst;
-    int offered;
-
-    Best(int size, Comparator<T> order) {
-      this.size = size;
-      this.order = order;
-      lastFirst = new PriorityQueue<>(order.reversed());
-    }
-
-    void offer(T item) {
-      offered++;
-      if (lastFirst.size() < size) {
-        lastFirst.add(item);
-      } else if (order.compare(item, lastFirst.element()) < 0) {
-        lastFirst.remove();
-        lastFirst.add(item);
-      }
-    }
-
-    List<T> sorted() {
-      return lastFirst.stream().sorted(order).toList();
-    }
   }
 }

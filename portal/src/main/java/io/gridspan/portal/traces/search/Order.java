@@ -32,13 +32,15 @@ record Order(String column, boolean falling) {
 
   Comparator<Card> comparator() {
     ToDoubleFunction<Card> figure = FIGURES.get(column);
-    Comparator<Card> rising =
-        figure == null
-            ? Comparator.comparing(Card::foldedName)
-            : Comparator.comparingDouble(figure);
-    return Comparator.comparing(
-            (Card card) -> figure != null && Double.isNaN(figure.applyAsDouble(card)))
-        .thenComparing(falling ? rising.reversed() : rising)
-        .thenComparingLong(card -> -card.id());
+    int sign = falling ? -1 : 1;
+    return (one, other) -> {
+      int order =
+          figure == null
+              ? sign * one.foldedName().compareTo(other.foldedName())
+              // NaN is the greatest, whatever its sign.
+              : Double.compare(
+                  sign * figure.applyAsDouble(one), sign * figure.applyAsDouble(other));
+      return order != 0 ? order : Long.compare(other.id(), one.id());
+    };
   }
 }

@@ -16,24 +16,16 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /** Finds the traces that are the caller's or public. No other shows, not even in a count. */
 @Service
 public class Searches {
-  private final TransactionTemplate transaction;
   private final Catalogue catalogue;
   private final WordIndex words;
   private final Experiments experiments;
   private final TraceListing listing;
 
-  Searches(
-      TransactionTemplate transaction,
-      Catalogue catalogue,
-      WordIndex words,
-      Experiments experiments,
-      TraceListing listing) {
-    this.transaction = transaction;
+  Searches(Catalogue catalogue, WordIndex words, Experiments experiments, TraceListing listing) {
     this.catalogue = catalogue;
     this.words = words;
     this.experiments = experiments;
@@ -93,16 +85,12 @@ public class Searches {
     return catalogue.current().select(search, test);
   }
 
+  /** Side by side, since a word that most traces have costs PostgreSQL a visit to each. */
   private List<WordIndex.Matches> lookUp(Search search) {
-    if (search.words.isEmpty() && search.all("region").isEmpty()) {
-      return List.of();
-    }
-    return transaction.execute(
-        status ->
-            Stream.concat(
-                    search.words.stream().map(words::findWord),
-                    search.all("region").stream().map(words::findRegion))
-                .toList());
+    return Stream.concat(
+            search.words.parallelStream().map(words::findWord),
+            search.all("region").stream().map(words::findRegion))
+        .toList();
   }
 
   private static boolean sees(Caller caller, Search search, long owner, boolean isPublic) {

@@ -89,12 +89,14 @@ public class WordIndex {
   }
 
   /** The word is one of {@link Tokens#words}. */
+  @Transactional
   public Matches findWord(String word) {
     String query = Tokens.forWord(word);
     return new Matches(
         find("trace_id", "trace_words", query), find("region_set_id", "region_words", query));
   }
 
+  @Transactional
   public Matches findRegion(String name) {
     return new Matches(new long[0], find("region_set_id", "region_words", Tokens.forName(name)));
   }
