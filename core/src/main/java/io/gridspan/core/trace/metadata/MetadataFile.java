@@ -25,6 +25,10 @@ public record MetadataFile(Metadata metadata, List<String> sources) {
   private static final String SOURCES = "sources";
   private static final Pattern HEADING = Pattern.compile("\\[([^\\]]*)]");
   private static final Pattern ENTRY = Pattern.compile("([^=:{\\[<][^=:]*)[=:](.*)");
+
+  /** In some files that starts a comment, and in others it is text, so it is not guessed at. */
+  private static final Pattern AMBIGUOUS = Pattern.compile(" [#;] ");
+
   private static final Pattern QUOTED = Pattern.compile("\"(?:[^\"]++|\"\")*+\"|'[^']*'|“[^“”]*”");
 
   /** The name is that in messages. */
@@ -78,12 +82,15 @@ public record MetadataFile(Metadata metadata, List<String> sources) {
   }
 
   private static String entry(String key, String value) {
-    boolean looksQuoted = QUOTED.matcher(value).matches();
-    return (key + " = " + (looksQuoted ? '"' + value.replace("\"", "\"\"") + '"' : value)).strip();
+    boolean needsQuotes = QUOTED.matcher(value).matches() || AMBIGUOUS.matcher(value).find();
+    return (key + " = " + (needsQuotes ? '"' + value.replace("\"", "\"\"") + '"' : value)).strip();
   }
 
   private static String unquote(String value) {
     if (!QUOTED.matcher(value).matches()) {
+      Texts.require(
+          !AMBIGUOUS.matcher(value).find(),
+          "a comment needs a line of its own; if the # or ; is part of the value, put that in quotes");
       return value;
     }
     String inside = value.substring(1, value.length() - 1);

@@ -29,7 +29,7 @@ final class MetadataFileTest {
       # A comment
       name = Wärme 3D
       description = First line
-      description = a = b: c # d
+      description = a = b: c #4
       compiler = gcc 12
 
       [system]
@@ -50,7 +50,7 @@ final class MetadataFileTest {
                   "name",
                   "Wärme 3D",
                   "description",
-                  "First line\na = b: c # d",
+                  "First line\na = b: c #4",
                   "compiler",
                   "gcc 12",
                   "system",
@@ -103,6 +103,7 @@ final class MetadataFileTest {
     assertRefused(SAMPLE.getBytes(ISO_8859_1), "line 2", "UTF-8");
     assertRefused("a = 1\n\njust words".getBytes(UTF_8), "line 3", "KEY = VALUE");
     assertRefused("{\"system\": \"Hawk\"}".getBytes(UTF_8), "line 1", "KEY = VALUE");
+    assertRefused("clock = 2 GHz  # measured".getBytes(UTF_8), "line 1", "comment", "quotes");
     assertRefused("[machine]".getBytes(UTF_8), "line 1", "[system]");
     assertRefused("system = a\nMachine = b".getBytes(UTF_8), "line 2", "given twice");
     assertRefused(("name = " + "x".repeat(301)).getBytes(UTF_8), "line 1", "300");
@@ -113,8 +114,8 @@ final class MetadataFileTest {
   void readsWhatItWritesOfAnyMetadata() {
     List<String> pieces =
         List.of(
-            "a", "É", "ß", "漢", "😀", " ", "\t", "\n", "\r\n", "=", ":", "#", ";", ",", "\"", "'",
-            "“", "”", "[", "]", "\\", "\u00a0", "\u2028");
+            "a", "É", "ß", "漢", "😀", " ", "\t", " # ", "\n", "\r\n", "=", ":", "#", ";", ",", "\"",
+            "'", "“", "”", "[", "]", "\\", "\u00a0", "\u2028");
     for (int seed = 0; seed < 300; seed++) {
       Random random = new Random(seed);
       Supplier<String> text =
