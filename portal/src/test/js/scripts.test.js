@@ -6,6 +6,7 @@ import { Rates } from '../../main/resources/static/assets/js/dashboard/rates.js'
 import { Decoder } from '../../main/resources/static/assets/js/job/decoder.js';
 import { unwrap } from '../../main/resources/static/assets/js/submit/picking.js';
 import {
+  parseMetadata,
   readEnvironment,
   splitArguments,
 } from '../../main/resources/static/assets/js/submit/words.js';
@@ -72,4 +73,15 @@ test('a rate needs two readings of its job', () => {
   assert.deepEqual(read([job(1, 100)], 0), [null]);
   assert.deepEqual(read([job(2, 900), job(1, 500)], 2000), [null, [0, 200]]);
   assert.deepEqual(read([job(1, 700)], 60_000), [null]);
+});
+
+test('lines of metadata join the other fields, and a doubtful one is named', () => {
+  const text = '# a comment\r\n flags = -O2 -DN=4 \r\n\r\nlink: https://example.org/\r\n';
+  assert.deepEqual(parseMetadata(text, { name: 'run' }), {
+    name: 'run',
+    flags: '-O2 -DN=4',
+    link: 'https://example.org/',
+  });
+  assert.throws(() => parseMetadata('just words', {}), /not 'just words'/);
+  assert.throws(() => parseMetadata('name = other', { name: 'run' }), /name is given twice/);
 });
