@@ -17,16 +17,12 @@ static void check_refused(int code, const char *name) {
 static void refused_by_name_across_sites(void) {
     MPI_Comm quiet, made;
     MPI_Win window;
-    MPI_File file;
     MPI_Request request;
     int value = 0, none[MAX_RANKS] = {0};
     MPI_Comm_dup(comm, &quiet);
     MPI_Comm_set_errhandler(quiet, MPI_ERRORS_RETURN);
     CHECK_REFUSED(MPI_Win_create, &value, sizeof value, 1, MPI_INFO_NULL, quiet, &window);
     CHECK_REFUSED(MPI_Win_create_dynamic, MPI_INFO_NULL, quiet, &window);
-    CHECK_REFUSED(MPI_File_open, quiet, signal_path(0), MPI_MODE_CREATE | MPI_MODE_WRONLY,
-                  MPI_INFO_NULL, &file);
-    CHECK(!is_raised(0));
     CHECK_REFUSED(MPI_Send_init, &value, 1, MPI_INT, far - rank, 0, quiet, &request);
     CHECK_REFUSED(MPI_Graph_create, quiet, size, none, none, 0, &made);
     CHECK_REFUSED(MPI_Intercomm_create, quiet, 0, quiet, 0, 0, &made);

@@ -11,6 +11,7 @@
 #include "comm/comm.h"
 #include "comm/group.h"
 #include "data/op.h"
+#include "io/file.h"
 #include "p2p/completion.h"
 #include "p2p/courtesy.h"
 #include "p2p/probe.h"

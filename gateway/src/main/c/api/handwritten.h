@@ -5,6 +5,7 @@
 #include "base/native.h"
 
 typedef struct gs_comm gs_comm;
+typedef struct gs_file gs_file;
 typedef struct gs_schedule gs_schedule;
 
 #include "generated/handwritten.h"

@@ -9,6 +9,7 @@
 #include "coll/meet.h"
 #include "coll/schedule.h"
 #include "elastic/elastic.h"
+#include "io/file.h"
 #include "link/link.h"
 #include "p2p/courtesy.h"
 #include "p2p/shadow.h"
@@ -92,6 +93,7 @@ static void start_engine(void) {
 static void stop_engine(void) {
     if (gs_grid.elastic) gs_elastic_stop();
     gs_enter("MPI_Finalize");
+    gs_files_stop();
     /* Until all have come here, some rank may still pull a buffered or freed send from this one. */
     gs_schedule *plan = gs_world ? gs_schedule_new(gs_world) : NULL;
     if (plan)

@@ -42,7 +42,10 @@ int gs_plan_Allreduce(const void *input, void *output, int count, MPI_Datatype t
     return MPI_SUCCESS;
 }
 
+void (*gs_before_barrier)(void);
+
 int gs_plan_Barrier(gs_schedule *plan) {
+    if (gs_before_barrier) gs_before_barrier();
     /* Agreeing on the outcome is a barrier already. */
     if (gs_comm_has_guests(gs_schedule_comm(plan))) return MPI_SUCCESS;
     gs_reduction *nothing = gs_plan_alloc(plan, 1, sizeof *nothing);

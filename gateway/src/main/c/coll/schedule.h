@@ -16,6 +16,9 @@ enum { GS_SEGMENT_BYTES = 256 * 1024 };
 typedef struct gs_lane gs_lane;
 typedef void gs_lane_function(gs_lane *lane, void *state);
 
+/* Runs as a rank enters a barrier, unless it is NULL. */
+extern void (*gs_before_barrier)(void);
+
 gs_schedule *gs_schedule_new(gs_comm *comm);
 gs_comm *gs_schedule_comm(const gs_schedule *plan);
 

@@ -29,9 +29,20 @@ static recipe recipe_of(MPI_Datatype type) {
     return made;
 }
 
-static bool is_predefined(recipe made) {
-    return made.combiner == MPI_COMBINER_NAMED || made.combiner == MPI_COMBINER_F90_REAL ||
-           made.combiner == MPI_COMBINER_F90_COMPLEX || made.combiner == MPI_COMBINER_F90_INTEGER;
+bool gs_combiner_is_predefined(int combiner) {
+    return combiner == MPI_COMBINER_NAMED || combiner == MPI_COMBINER_F90_REAL ||
+           combiner == MPI_COMBINER_F90_COMPLEX || combiner == MPI_COMBINER_F90_INTEGER;
+}
+
+static bool is_predefined(recipe made) { return gs_combiner_is_predefined(made.combiner); }
+
+MPI_Datatype gs_type_copy(MPI_Datatype handle) {
+    if (!is_predefined(recipe_of(handle))) GS_MUST(native.Type_dup(handle, &handle));
+    return handle;
+}
+
+void gs_type_drop(MPI_Datatype handle) {
+    if (!is_predefined(recipe_of(handle))) native.Type_free(&handle);
 }
 
 #define IS_AMONG(type, ...)                                                                        \

@@ -33,7 +33,9 @@ int gs_wait_started(MPI_Comm comm, MPI_Request *handle, MPI_Status *status) {
 
 static void raise_error_of(const gs_request *request) {
     MPI_Comm comm = request->comm ? request->comm->handle : MPI_COMM_WORLD;
-    if (request->error == gs_lost_error && request->comm)
+    if (request->raise_error)
+        request->raise_error(request);
+    else if (request->error == gs_lost_error && request->comm)
         gs_loose_raise(request->comm, request->is_receive || request->remote.peer);
     else if (gs_peer_is_guest(request->remote.peer))
         gs_raise_mildly(comm, request->error);

@@ -90,6 +90,8 @@ static void idle(gs_patience *patience, awaited what) {
 
 void gs_idle(gs_patience *patience) { idle(patience, ANYTHING); }
 
+void gs_idle_for_frame(gs_patience *patience) { idle(patience, gs_threads ? ANYTHING : STREAM); }
+
 void gs_missed(void) {
     static unsigned misses;
     if (++misses % (gs_is_crowded() ? MISSES_PER_YIELD : SPINS_ALONE) == 0)

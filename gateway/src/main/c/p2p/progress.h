@@ -24,6 +24,9 @@ typedef struct {
  */
 void gs_idle(gs_patience *patience);
 
+/* One round of a wait that only a frame can end. */
+void gs_idle_for_frame(gs_patience *patience);
+
 /* One round of a wait whose caller tests native requests. */
 static inline void gs_idle_native(gs_patience *patience) {
     if (patience->spins++ < gs_spin_limit)

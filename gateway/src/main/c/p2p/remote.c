@@ -17,6 +17,10 @@ static void dispatch(const gs_frame *frame) {
         gs_losses_on_control(frame);
         return;
     }
+    if (!GS_IS_PORTABLE && frame->channel == GS_CHANNEL_FILES) {
+        gs_files_on_frame(frame);
+        return;
+    }
     if (frame->channel != GS_CHANNEL_MESSAGES || frame->type < GS_ENVELOPE ||
         frame->type > GS_LOST || (!gs_grid.elastic && frame->source >= (uint32_t)gs_grid.fixed)) {
         gs_peer_broke_protocol(frame, frame->length);

@@ -14,6 +14,9 @@ bool gs_remote_progress(void);
 void gs_remote_fail_sends(gs_peer *peer);
 void gs_remote_fail_receives(gs_peer *peer);
 
+/* Reads the body of a frame on the file channel, which a portable rank does not have. */
+void gs_files_on_frame(const gs_frame *frame);
+
 /* One function per frame type. Each reads the frame's body. */
 void gs_remote_on_matched(gs_peer *peer, const gs_frame *frame);
 void gs_remote_on_credit(gs_peer *peer, const gs_frame *frame);

@@ -30,8 +30,9 @@ struct gs_request {
     /* In at most one list: posted receives, a peer's queue, the polled or the finished ones. */
     gs_node node;
     bool done, cancelled, is_receive, synchronous;
-    bool needs_engine; /* counts in gs_outstanding */
-    int error;         /* not raised yet */
+    bool needs_engine;                       /* counts in gs_outstanding */
+    int error;                               /* not raised yet */
+    void (*raise_error)(const gs_request *); /* NULL if that is done on a communicator */
 
     gs_envelope envelope; /* a receive's pattern, and then what it matched */
     gs_data data;

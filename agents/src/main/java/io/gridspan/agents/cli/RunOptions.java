@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -120,6 +121,8 @@ final class RunOptions {
       description = "The ports that the gateway may take for those ranks.")
   private @Nullable String rankPorts;
 
+  @Mixin private FileOptions files = new FileOptions();
+
   @Parameters(
       paramLabel = "PROGRAM [ARG...]",
       hideParamSyntax = true,
@@ -164,7 +167,7 @@ final class RunOptions {
             rankPorts == null ? PortRange.ANY : PortRange.parse(rankPorts)),
         tools(),
         command,
-        directory,
+        files.toSettings(parsed, only, directory, environment),
         environment);
   }
 

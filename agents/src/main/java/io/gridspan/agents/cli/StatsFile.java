@@ -2,6 +2,9 @@ package io.gridspan.agents.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.gridspan.agents.http.Json;
+import io.gridspan.core.job.FileStats;
+import java.util.StringJoiner;
 import io.gridspan.core.job.LinkStats;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -15,16 +18,33 @@ import java.util.Optional;
 record StatsFile(Path path) {
   /** Called before the job, so that a wrong path does not cost a long run its statistics. */
   Optional<String> check() {
-    return isStream() ? Optional.empty() : write(List.of());
+    return isStream() ? Optional.empty() : write(List.of(), List.of());
   }
 
-  Optional<String> write(List<LinkStats> links) {
+  Optional<String> write(List<LinkStats> links, List<FileStats> files) {
     try (OutputStream out = new FileOutputStream(path.toFile(), isStream())) {
-      out.write(LinkStats.toJson(links).getBytes(UTF_8));
+      out.write(json(links, files).getBytes(UTF_8));
       return Optional.empty();
     } catch (IOException e) {
       return Optional.of("cannot write the statistics to " + e.getMessage());
     }
+  }
+
+  /** A site's name holds nothing that JSON would escape. */
+  private static String json(List<LinkStats> links, List<FileStats> files) {
+    StringJoiner json = new StringJoiner(",", "{\"links\": [", "\n]");
+    for (LinkStats link : links) {
+      json.add(
+          "\n  {\"from\": \"%s\", \"to\": \"%s\", \"messages\": %s, \"payload_bytes\": %s, \"wire_bytes\": %s}"
+              .formatted(link.from(), link.to(), link.messages(), link.payloadBytes(), link.wireBytes()));
+    }
+    StringJoiner more = new StringJoiner(",", ", \"files\": [", "\n]").setEmptyValue("");
+    for (FileStats file : files) {
+      more.add(
+          "\n  {\"path\": %s, \"home\": \"%s\", \"mode\": \"%s\", \"read_bytes\": %s, \"written_bytes\": %s, \"written_pieces\": %s}"
+              .formatted(Json.write(file.path()), file.home(), file.mode().word(), file.readBytes(), file.writtenBytes(), file.writtenPieces()));
+    }
+    return json.toString() + more + "}\n";
   }
 
   /** A pipe would pass a trial on to its reader, and standard output must not be truncated. */

@@ -27,6 +27,7 @@ import io.gridspan.gateway.rank.RankCredentials;
 import io.gridspan.gateway.site.Gateway;
 import io.gridspan.gateway.tls.JobTls;
 import io.gridspan.gateway.wire.Endpoints;
+import io.gridspan.gateway.files.FileSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
@@ -56,6 +57,7 @@ final class PartGateway implements AutoCloseable {
   private final Gateway gateway;
   private final Path nodeFolder;
   private final Console console;
+  private final Map<String, String> environment;
   private int port;
   private @Nullable GuestTunnel tunnel;
 
@@ -64,6 +66,7 @@ final class PartGateway implements AutoCloseable {
       throws LaunchException, IOException {
     this.part = part;
     this.console = console;
+    this.environment = environment;
     Task.Meeting meeting = part.task().meeting();
     Optional<RelayRoute> relay =
         Optional.ofNullable(meeting.relay())
@@ -114,6 +117,8 @@ final class PartGateway implements AutoCloseable {
   /** Opens the sockets, and writes the job file that leads the keepers to them. */
   void listen(Enclosure enclosure, Path library, boolean otherNodes)
       throws LaunchException, IOException {
+    Mount work = part.work();
+    gateway.serveFiles(FileSettings.plain(work.outside(), enclosure.place(work), environment));
     SiteSettings settings = part.task().settings();
     String host = part.task().meeting().listenHost();
     if (!host.isEmpty() && links.sites().count() > 1) {

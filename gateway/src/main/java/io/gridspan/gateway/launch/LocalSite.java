@@ -3,6 +3,7 @@ package io.gridspan.gateway.launch;
 import io.gridspan.core.job.Address;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.core.job.Site;
+import io.gridspan.gateway.files.Staging;
 import io.gridspan.gateway.library.Library;
 import io.gridspan.gateway.library.LibraryCache;
 import io.gridspan.gateway.link.LinkSettings;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /** A site that this process runs: its gateway, its launcher and its files. */
@@ -37,6 +39,7 @@ final class LocalSite {
   private final CompletableFuture<List<Address>> listening = new CompletableFuture<>();
 
   private final CompletableFuture<Gateway> gateway = new CompletableFuture<>();
+  private final CompletableFuture<Staging> staging = new CompletableFuture<>();
   private @Nullable LauncherProcess launcher;
   private boolean stopped;
 
@@ -68,6 +71,18 @@ final class LocalSite {
 
   String name() {
     return site.name();
+  }
+
+  /** The program itself may be among them. Without staging, nothing waits for the gateway. */
+  void awaitInputs() throws LaunchException, InterruptedException {
+    if (request.files().stageIn().isEmpty() && request.files().stageOut().isEmpty()) {
+      return;
+    }
+    try {
+      staging.get().beforeRanks();
+    } catch (IOException | ExecutionException e) {
+      throw new LaunchException(String.valueOf(e.getMessage()));
+    }
   }
 
   SitePlan plan() throws LaunchException {
@@ -109,8 +124,9 @@ final class LocalSite {
 
   Gateway newGateway(JobTls tls) {
     boolean epoll = !"nio".equals(request.environment().get("GRIDSPAN_TRANSPORT"));
-    return new Gateway(
-        settings, new Network(name(), epoll), tls, credentials, recording.spool(), console::say);
+    Gateway own = new Gateway(settings, new Network(name(), epoll), tls, credentials, recording.spool(), console::say);
+    staging.complete(own.serveFiles(request.files()));
+    return own;
   }
 
   /** Returns the site as the others are to call it. */

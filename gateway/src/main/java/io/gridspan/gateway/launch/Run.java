@@ -1,11 +1,13 @@
 package io.gridspan.gateway.launch;
 
+import io.gridspan.core.job.FileStats;
 import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.LinkStats;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
+import io.gridspan.gateway.files.FileSettings;
 import io.gridspan.gateway.record.RecordingPlan;
 import io.gridspan.gateway.site.Gateway;
 import io.gridspan.gateway.tls.JobTls;
@@ -62,7 +64,7 @@ public final class Run {
             new Listeners(Optional.empty(), Optional.empty(), PortRange.ANY),
             Map.of(),
             List.of("/"),
-            Path.of("/"),
+            FileSettings.plain(Path.of("/"), Path.of("/"), environment),
             environment);
     new Run(request, new Console(nowhere, nowhere), RecordingPlan.NONE).execute();
   }
@@ -87,6 +89,19 @@ public final class Run {
     } finally {
       cleanUp();
     }
+  }
+
+  /** After the job: the files that were opened across sites, each once. */
+  public List<FileStats> files() {
+    List<FileStats> files = new ArrayList<>();
+    for (int i = 0; i < gateways.size(); i++) {
+      for (FileStats file : gateways.get(i).files()) {
+        if (request.only().isPresent() || file.home().equals(sites.get(i).name())) {
+          files.add(file);
+        }
+      }
+    }
+    return files;
   }
 
   private static boolean prefersBoringSsl(Map<String, String> environment) {
@@ -135,10 +150,13 @@ public final class Run {
     List<Runnable> launches = new ArrayList<>();
     for (LocalSite site : sites) {
       try {
+        site.awaitInputs();
         SitePlan plan = site.plan();
         launches.add(() -> launch(site, plan));
       } catch (LaunchException e) {
         failAll(e.toOutcome(site.name()));
+        return;
+      } catch (InterruptedException jobIsOver) {
         return;
       }
     }

@@ -4,6 +4,7 @@ import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
+import io.gridspan.gateway.files.FileSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -16,7 +17,6 @@ import java.util.Optional;
  * @param only the one site to start here; without it, all are
  * @param tools by site name
  * @param command the program and its arguments, with {@code {site}} and {@code {mpi}} still in them
- * @param directory where the ranks start
  * @param environment what the ranks inherit
  */
 public record RunRequest(
@@ -31,7 +31,7 @@ public record RunRequest(
     Listeners listeners,
     Map<String, SiteTools> tools,
     List<String> command,
-    Path directory,
+    FileSettings files,
     Map<String, String> environment) {
 
   /** Refuses what can never work, with a message for the user. */
@@ -52,6 +52,11 @@ public record RunRequest(
         && (only.isEmpty() || sites.get(sites.indexOf(only.get())).address().isEmpty())) {
       throw new IllegalArgumentException("--bind needs --as, naming a site that has an address");
     }
+  }
+
+  /** Where the ranks start. */
+  public Path directory() {
+    return files.directory();
   }
 
   static List<String> withoutAddress(Sites sites) {

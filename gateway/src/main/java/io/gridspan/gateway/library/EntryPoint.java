@@ -44,6 +44,7 @@ final class EntryPoint {
           case ENTRY, OWN -> Stream.of(declare("gs_", Parameter::declaration));
           case SPAN ->
               Stream.of(declare("gs_", p -> isComm(p) ? "gs_comm *comm" : p.declaration()));
+          case FILE -> row.name().endsWith("_c") ? Stream.empty() : Stream.of(declareOnFile());
           case PLAN ->
               isNonblocking()
                   ? Stream.empty()
@@ -109,6 +110,13 @@ final class EntryPoint {
       }
       lines.add("}");
     }
+    if (row.across() == Across.FILE) {
+      Parameter file = function.parameters().get(0);
+      String handle =
+          file.isPointer() ? file.name() + " ? *" + file.name() + " : MPI_FILE_NULL" : file.name();
+      lines.add("gs_file *spanning = gs_file_find(" + handle + ");");
+      lines.add("if (spanning) " + leave(callOnFile()));
+    }
     if (!spanTests().isEmpty()) {
       String refuse =
           window().map(win -> "gs_refuse_on_window(" + win + ")").orElse(refuseOnComm());
@@ -120,6 +128,25 @@ final class EntryPoint {
   /** A call in which the variable {@code spanning} stands for the communicator. */
   String callSpanning() {
     return callWith("gs_" + row.name(), function.parameters(), "spanning");
+  }
+
+  private String declareOnFile() {
+    List<String> parameters = new ArrayList<>(List.of("gs_file *spanning"));
+    for (Parameter p : besideFile()) {
+      parameters.add(p.name().equals("count") ? "MPI_Count count" : p.declaration());
+    }
+    return "int gs_" + row.name() + "(" + String.join(", ", parameters) + ");";
+  }
+
+  private String callOnFile() {
+    String others = besideFile().stream().map(p -> ", " + p.name()).collect(joining());
+    return "gs_" + row.name().replaceFirst("_c$", "") + "(spanning" + others + ")";
+  }
+
+  /** The file comes first, and stays among them if the call sets its handle. */
+  private List<Parameter> besideFile() {
+    List<Parameter> all = function.parameters();
+    return all.subList(all.get(0).isPointer() ? 0 : 1, all.size());
   }
 
   /** A call that fills and runs or starts the schedule in the variable {@code plan}. */
@@ -200,6 +227,8 @@ final class EntryPoint {
       String name = parameter.name();
       if (parameter.type().equals("MPI_Group") && parameter.isValue()) {
         tests.add("gs_group_spans(" + name + ")");
+      } else if (refused && parameter.type().equals("MPI_File") && parameter.isValue()) {
+        tests.add("gs_file_find(" + name + ")");
       } else if (refused && parameter.type().equals("MPI_Message") && parameter.isPointer()) {
         tests.add("gs_probed_message(" + name + ")");
       } else if (refused && parameter.type().equals("MPI_Request") && parameter.isValue()) {

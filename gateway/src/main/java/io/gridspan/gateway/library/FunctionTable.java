@@ -1,6 +1,7 @@
 package io.gridspan.gateway.library;
 
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -16,6 +17,7 @@ final class FunctionTable {
     OWN,
     SPAN,
     PLAN,
+    FILE,
     NATIVE,
     SITE,
     REFUSED,
@@ -78,7 +80,8 @@ final class FunctionTable {
   }
 
   private static Row largeCount(Row small, String name) {
-    boolean unchanged = small.across() == Across.NATIVE || small.across() == Across.SITE;
+    boolean unchanged =
+        EnumSet.of(Across.NATIVE, Across.SITE, Across.FILE).contains(small.across());
     return new Row(
         small.topic(), name, unchanged ? small.across() : Across.REFUSED, small.inSite());
   }

@@ -46,7 +46,7 @@ public final class PortableRuntime {
   /** The units that need Linux or a site's MPI. The folder {@code portable} stands in for them. */
   private static final Pattern FOR_SITES =
       Pattern.compile(
-          "((keeper|api|record)/.*|base/(crowding|lock|native)|comm/intercomm|elastic/update_fixed"
+          "((keeper|api|io|record)/.*|base/(crowding|lock|native)|comm/intercomm|elastic/update_fixed"
               + "|link/(dial|job_file|socket)|p2p/(courtesy|shadow))\\.c");
 
   /** A program may well have a variable called "native". */

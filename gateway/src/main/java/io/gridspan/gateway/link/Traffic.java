@@ -15,6 +15,8 @@ final class Traffic {
       int type = Frames.type(buffer, index);
       messages += type == Frames.ENVELOPE ? 1 : 0;
       payloadBytes += Frames.payloadBytes(type, size);
+    } else if (Frames.channel(buffer, index) == Frames.FILE_CHANNEL) {
+      payloadBytes += Frames.fileBytes(buffer, index, size);
     }
   }
 

@@ -1,10 +1,14 @@
 package io.gridspan.gateway.site;
 
+import io.gridspan.core.job.FileStats;
 import io.gridspan.core.job.LinkStats;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.archive.Spool;
+import io.gridspan.gateway.files.FileService;
+import io.gridspan.gateway.files.FileSettings;
+import io.gridspan.gateway.files.Staging;
 import io.gridspan.gateway.guest.GuestDoor;
 import io.gridspan.gateway.guest.GuestLog;
 import io.gridspan.gateway.guest.Guests;
@@ -51,6 +55,10 @@ public final class Gateway implements AutoCloseable {
   private final RankServer ranks;
   private final Optional<Recording> recording;
   private @Nullable Guests guests;
+  private final LinkSettings settings;
+  private final Consumer<String> log;
+  private volatile @Nullable FileService files;
+  private volatile @Nullable Staging staging;
   private final CompletableFuture<Boolean> stopping = new CompletableFuture<>();
   private final CompletableFuture<Void> complaintsExpected = new CompletableFuture<>();
   private final CompletableFuture<Report> report = new CompletableFuture<>();
@@ -72,17 +80,43 @@ public final class Gateway implements AutoCloseable {
     }
     Wiring wiring = new Wiring();
     this.network = network;
+    this.settings = settings;
+    this.log = log;
     router = new Router(endpoints, settings.self());
     agreement = new Agreement(settings.sites().count(), settings.self(), network, wiring);
     mesh = new Mesh(settings, network, tls, router, wiring, log);
     ranks =
         new RankServer(
-            endpoints.range(settings.self()), credentials, router, network, agreement, log);
+            endpoints.range(settings.self()),
+            credentials,
+            router,
+            network,
+            new StagedRanks(agreement, this::onRanksFinished),
+            log);
     recording =
         settings.isRecorded()
             ? Optional.of(Recording.of(settings, spool, endpoints, network, mesh::send))
             : Optional.empty();
     recording.ifPresent(own -> ranks.recordTo(own.keepers()));
+  }
+
+  /**
+   * Before the gateway listens or connects. The site's ranks start once their inputs are staged.
+   */
+  public Staging serveFiles(FileSettings how) {
+    var wiring = new FileService.Wiring(router, network::execute, this::fail, log);
+    FileService service = new FileService(how, settings.sites(), settings.self(), wiring);
+    Staging own = new Staging(how, settings.name(), settings.self(), service);
+    network.execute(() -> router.addFiles(service));
+    files = service;
+    staging = own;
+    return own;
+  }
+
+  /** The files that it has served or cached. */
+  public List<FileStats> files() {
+    FileService service = files;
+    return service == null ? List.of() : service.stats();
   }
 
   /** Returns the port that was bound. */
@@ -183,7 +217,17 @@ public final class Gateway implements AutoCloseable {
 
   @Override
   public void close() {
+    Optional.ofNullable(staging).ifPresent(Staging::close);
+    Optional.ofNullable(files).ifPresent(FileService::close);
     network.close();
+  }
+
+  private void onRanksFinished(Outcome outcome) {
+    Staging own = staging;
+    if (own == null
+        || !own.afterRanks(outcome, end -> network.execute(() -> agreement.onRanksFinished(end)))) {
+      agreement.onRanksFinished(outcome);
+    }
   }
 
   private final class Wiring implements LinkEvents, Agreement.Actions {
@@ -191,6 +235,7 @@ public final class Gateway implements AutoCloseable {
     public void onLinkUp(int site, FrameTarget frames) {
       router.addSite(site, frames);
       recording.ifPresent(own -> own.onLinkUp(site));
+      Optional.ofNullable(staging).ifPresent(own -> own.onLinkUp(site));
       agreement.onLinkUp(site);
     }
 

@@ -17,6 +17,8 @@ public final class Frames {
 
   public static final int CONTROL_CHANNEL = 0;
   public static final int MESSAGE_CHANNEL = 1;
+  public static final int FILE_CHANNEL = 3;
+
   public static final int ENVELOPE = 1;
   public static final int DATA = 2;
   public static final int MATCHED = 3;
@@ -30,6 +32,11 @@ public final class Frames {
 
   public static final int ENVELOPE_FIELD_BYTES = 40;
   public static final int DATA_FIELD_BYTES = 16;
+  public static final int FILE_FIELD_BYTES = 32;
+  public static final int FILE_RUN_BYTES = 32;
+
+  private static final int FILE_WRITE = 2;
+  private static final int FILE_DATA = 3;
   private static final int LARGE_FRAME_BYTES = 32 * 1024;
 
   private Frames() {}
@@ -92,6 +99,17 @@ public final class Frames {
       case DATA -> Math.max(0, size - HEADER_BYTES - DATA_FIELD_BYTES);
       default -> 0;
     };
+  }
+
+  /** The bytes of a file in a frame of the file channel. */
+  public static long fileBytes(ByteBuf buffer, int index, int size) {
+    int type = type(buffer, index);
+    int rest = size - HEADER_BYTES - FILE_FIELD_BYTES;
+    if ((type != FILE_WRITE && type != FILE_DATA) || rest < 0) {
+      return 0;
+    }
+    long runs = buffer.getUnsignedIntLE(index + HEADER_BYTES + FILE_FIELD_BYTES - Integer.BYTES);
+    return Math.max(0, rest - runs * FILE_RUN_BYTES);
   }
 
   /**

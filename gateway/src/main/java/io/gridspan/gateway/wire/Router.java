@@ -28,6 +28,8 @@ public final class Router implements FrameSink {
   /** Guests whose frames no longer pass. */
   private final BitSet expelled = new BitSet();
 
+  private @Nullable FrameSink files;
+
   public Router(Endpoints endpoints, int self) {
     this.endpoints = endpoints;
     this.self = self;
@@ -63,8 +65,24 @@ public final class Router implements FrameSink {
     }
   }
 
+  /** File frames end at this gateway, whatever their destination. */
+  public void addFiles(FrameSink service) {
+    files = service;
+  }
+
   @Override
   public void onFrame(ByteBuf buffer, int index, int size) {
+    if (Frames.channel(buffer, index) != Frames.FILE_CHANNEL) {
+      forward(buffer, index, size);
+    } else if (files != null && !endpoints.isGuest(Frames.source(buffer, index))) {
+      files.onFrame(buffer, index, size);
+    } else {
+      throw new ProtocolException("a file frame where no files are served");
+    }
+  }
+
+  /** Passes on a frame of any channel. */
+  public void forward(ByteBuf buffer, int index, int size) {
     int destination = Frames.destination(buffer, index);
     Route route = routeTo(destination);
     if (route == null) {

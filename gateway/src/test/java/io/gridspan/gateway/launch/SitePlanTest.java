@@ -8,6 +8,7 @@ import io.gridspan.core.job.Mpi;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Sites;
 import io.gridspan.core.job.Words;
+import io.gridspan.gateway.files.FileSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +56,7 @@ class SitePlanTest {
             new Listeners(Optional.empty(), Optional.empty(), PortRange.ANY),
             Map.of("a", tools),
             List.of(command),
-            folder,
+            FileSettings.plain(folder, folder, Map.of()),
             Map.of("PATH", path));
     return SitePlan.of(request, sites.get(0), false);
   }

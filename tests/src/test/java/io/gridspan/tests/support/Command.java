@@ -41,6 +41,14 @@ public final class Command {
     return this;
   }
 
+  /** Starts in a folder inside the usual one, which is made if need be. */
+  public Command in(String folder) {
+    File inside = new File(builder.directory(), folder);
+    inside.mkdirs();
+    builder.directory(inside);
+    return this;
+  }
+
   public Command input(Path file) {
     builder.redirectInput(file.toFile());
     return this;

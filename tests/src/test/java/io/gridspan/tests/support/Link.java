@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** One direction of a link, as --stats reports it. */
 public record Link(String from, String to, long messages, long payloadBytes, long wireBytes) {
-  private static final Pattern INNER_OBJECT = Pattern.compile("\\{[^{}\\[]*}");
+  private static final Pattern INNER_OBJECT = Pattern.compile("\\{\"from\"[^{}\\[]*}");
 
   public static List<Link> parse(String json) {
     assertThat(json).matches("(?s)\\{\\s*\"links\":\\s*\\[.*]\\s*}\\s*");

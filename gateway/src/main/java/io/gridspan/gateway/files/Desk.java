@@ -1,0 +1,195 @@
+package io.gridspan.gateway.files;
+
+import io.gridspan.core.job.IoMode;
+import io.gridspan.core.job.Sites;
+import io.gridspan.gateway.files.cache.CachedFile;
+import io.gridspan.gateway.files.cache.Home;
+import io.gridspan.gateway.files.cache.Memory;
+import io.gridspan.gateway.files.proxy.Exports;
+import io.gridspan.gateway.files.proxy.FileProxy;
+import io.gridspan.gateway.files.staging.Reception;
+import io.gridspan.gateway.files.wire.Fault;
+import io.gridspan.gateway.files.wire.FileMessage;
+import io.gridspan.gateway.files.wire.FileTally;
+import io.gridspan.gateway.files.wire.Op;
+import io.gridspan.gateway.files.wire.Uplink;
+import io.gridspan.gateway.wire.Endpoints;
+import io.gridspan.gateway.wire.ProtocolException;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/** Gives each file frame to the proxy, to a cached file or to an uplink. It is for one thread. */
+final class Desk {
+  /** What a desk needs of its gateway. */
+  interface Office {
+    void send(int endpoint, FileMessage message);
+
+    void say(String line);
+
+    /** Runs tasks that may block, in order. */
+    Executor disk();
+
+    /** Runs tasks on the desk's thread. */
+    Executor own();
+  }
+
+  private record Key(int home, int file) {}
+
+  private final FileSettings settings;
+  private final Sites sites;
+  private final int self;
+  private final Endpoints endpoints;
+  private final Office office;
+  private final FileTally tally;
+  private final Names names;
+  private final FileProxy proxy;
+  private final Reception reception;
+  private final Memory memory;
+  private final Map<Integer, Uplink> uplinks = new HashMap<>();
+  private final Map<Key, CachedFile> cached = new HashMap<>();
+
+  Desk(FileSettings settings, Sites sites, int self, Office office, FileTally tally)
+      throws IOException {
+    this.settings = settings;
+    this.sites = sites;
+    this.self = self;
+    this.office = office;
+    this.tally = tally;
+    endpoints = new Endpoints(sites);
+    names = new Names(settings);
+    // An exported folder need exist only at the sites that are a home.
+    Exports exports =
+        new Exports(
+            settings.directory(),
+            settings.exports().stream().filter(folder -> folder.toFile().exists()).toList());
+    proxy = new FileProxy(self, sites.name(self), exports, tally, office.disk(), office.own());
+    reception = new Reception(sites, self, exports, settings.stageOut(), office::say);
+    memory =
+        new Memory(
+            Long.getLong("gridspan.files.memory", Memory.USUAL_BYTES),
+            settings.scratch(),
+            office::say);
+  }
+
+  Reception reception() {
+    return reception;
+  }
+
+  Uplink uplink(int site) {
+    int gateway = endpoints.range(site).first();
+    return uplinks.computeIfAbsent(
+        site, unused -> new Uplink(request -> office.send(gateway, request)));
+  }
+
+  void onMessage(int source, FileMessage message) {
+    int site = endpoints.siteOf(source);
+    int id = message.id();
+    int element = message.element();
+    Consumer<FileMessage> reply = answer -> office.send(source, answer.id(id).element(element));
+    if (site == self) {
+      try {
+        fromRank(source, message, reply);
+      } catch (Fault fault) {
+        reply.accept(FileMessage.failure(fault));
+      }
+    } else if (message.op.isReply()) {
+      uplink(site).onReply(message);
+    } else if (Reception.takes(message)) {
+      reception.handle(site, message, reply);
+    } else {
+      proxy.handle(site, message, reply);
+    }
+  }
+
+  /** Does what is due, and returns whether more could be done at once. */
+  boolean advance() {
+    memory.trim();
+    boolean hasMore = false;
+    long now = System.nanoTime();
+    for (CachedFile file : cached.values()) {
+      hasMore |= file.advance(now);
+    }
+    cached.values().removeIf(CachedFile::closeIfUnused);
+    return hasMore;
+  }
+
+  void close() {
+    cached.values().forEach(CachedFile::close);
+    proxy.close();
+    reception.close();
+  }
+
+  private void fromRank(int rank, FileMessage request, Consumer<FileMessage> reply) throws Fault {
+    Key key = new Key(request.home(), request.file());
+    if (request.op == Op.OPEN || request.op == Op.DELETE) {
+      byName(request, reply);
+    } else if (key.home() < 0 || key.home() >= sites.count() || Reception.takes(request)) {
+      throw new ProtocolException("a file request that no rank may make: " + request.op);
+    } else if (key.home() == self) {
+      atHome(request, reply);
+    } else if (request.op == Op.CLOSE) {
+      uplink(key.home()).ask(request, reply);
+    } else if (request.op == Op.ATTACH) {
+      cached
+          .computeIfAbsent(key, unused -> newCache(key, request))
+          .attach(rank, news -> office.send(rank, news.home(key.home()).file(key.file())));
+      reply.accept(FileMessage.answer());
+    } else {
+      CachedFile file = cached.get(key);
+      if (file == null) {
+        throw new ProtocolException("a request for file " + key.file() + ", which is not open");
+      }
+      file.handle(rank, request, System.nanoTime(), reply);
+    }
+  }
+
+  private void atHome(FileMessage request, Consumer<FileMessage> reply) {
+    switch (request.op) {
+      case ATTACH ->
+          reply.accept(
+              FileMessage.answer().words(names.forRanks(proxy.pathOf(request.file())).toString()));
+      case DETACH, EXPECT -> reply.accept(FileMessage.answer());
+      default -> proxy.handle(self, request, reply);
+    }
+  }
+
+  private CachedFile newCache(Key key, FileMessage request) {
+    String path = request.word(0);
+    IoMode mode = IoMode.named(request.word(1));
+    FileTally.Entry entry = tally.of(path, sites.name(key.home()), mode);
+    Home home = new Home(uplink(key.home()), key.file(), path, entry);
+    return new CachedFile(mode, home, memory, request.value(), request.changes());
+  }
+
+  /** A rank gives the name, its current directory, and the program's hints for mode and home. */
+  private void byName(FileMessage request, Consumer<FileMessage> reply) throws Fault {
+    int home = homeNamed(request.word(3).strip());
+    IoMode mode;
+    try {
+      mode = request.word(2).isEmpty() ? settings.mode() : IoMode.named(request.word(2));
+    } catch (IllegalArgumentException e) {
+      throw new Fault(Fault.BAD_HINT, "the hint gridspan_io is wrong: " + e.getMessage());
+    }
+    request.words(names.forProxy(request.word(0), request.word(1)), mode.word());
+    if (home != self) {
+      uplink(home).ask(request, reply);
+    } else if (request.op == Op.OPEN) {
+      proxy.handle(self, request, reply);
+    } else {
+      // The rank may remove any file of its own site by itself.
+      reply.accept(FileMessage.answer().value(1));
+    }
+  }
+
+  private int homeNamed(String name) throws Fault {
+    int home = name.isEmpty() ? settings.home() : sites.indexOf(name);
+    if (home < 0) {
+      throw new Fault(
+          Fault.BAD_HINT, "the hint gridspan_home names '" + name + "', which is no site");
+    }
+    return home;
+  }
+}
