@@ -146,6 +146,7 @@ static gs_fault perform(gs_file *file, const gs_access *access, gs_request *requ
     fault = place(file, access, fault, buffer.size, &position);
     if (!fault.kind && buffer.size > 0)
         fault = move(file, access->writes, position, &buffer, lost.kind ? NULL : request, moved);
+    if (access->is_collective && access->writes) gs_in_step_after_write(file, buffer.size);
     if (fault.kind) *moved = 0;
     if (*moved >= 0) gs_file_buffer_release(&buffer, access->writes ? 0 : *moved);
     return lost.kind ? lost : fault;

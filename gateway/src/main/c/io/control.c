@@ -90,6 +90,7 @@ int gs_File_get_size(gs_file *file, MPI_Offset *size) {
 int gs_File_sync(gs_file *file) {
     gs_file_enter(file);
     file->syncs++;
+    gs_in_step_before_flush(file);
     return gs_file_leave(file, gs_file_settle(file, gs_file_sync(file), 0));
 }
 

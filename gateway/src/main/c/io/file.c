@@ -111,6 +111,7 @@ gs_fault gs_file_sync(gs_file *file) {
 }
 
 gs_fault gs_file_settle(gs_file *file, gs_fault own, int64_t value) {
+    gs_in_step_before_flush(file);
     if (file->is_unflushed) note_loss(file, gs_file_flush(file));
     file->is_stale = true;
     file->has_written_together = false;

@@ -5,6 +5,7 @@
 #include "api/handwritten.h"
 #include "base/list.h"
 #include "base/map.h"
+#include "io/in_step.h"
 #include "io/read_ahead.h"
 #include "io/view.h"
 #include "io/write_behind.h"
@@ -33,6 +34,7 @@ struct gs_file {
 
     gs_read_ahead ahead;
     gs_write_behind behind;
+    gs_in_step step;
     int reads_under_way;
     MPI_Request split;
 

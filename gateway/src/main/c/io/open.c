@@ -179,6 +179,7 @@ int gs_File_close(gs_file *file, MPI_File *handle) {
     gs_file_enter(file);
     gs_file_await_reads(file);
     gs_read_ahead_stop(file);
+    gs_in_step_before_flush(file);
     gs_fault fault = file->is_unsynced ? gs_file_sync(file) : GS_NO_FAULT;
     gs_direct_close(file);
     gs_file_ask(file, GS_FILE_DETACH, 0, &(int64_t){0});

@@ -10,11 +10,14 @@ typedef struct {
     gs_file_body body;
 } written;
 
+static int unanswered;
+
 static void on_written(gs_ask *ask, const gs_file_body *reply, int64_t bytes, const char *text) {
     (void)bytes;
     gs_file_body body = ((written *)ask)->body;
     body.detail = reply->detail;
     if (body.detail) gs_file_on_loss(&body, text);
+    unanswered--;
     free(ask);
 }
 
@@ -24,8 +27,14 @@ void gs_write_behind_send(gs_file *file) {
     for (gs_patience patience = {0}; !gs_ask_has_room();) gs_idle_for_frame(&patience);
     written *own = gs_alloc(sizeof *own);
     *own = (written){{.on_reply = on_written}, {.file = file->number, .home = file->home}};
+    unanswered++;
     gs_ask_send(&own->ask, GS_FILE_WRITE, own->body, behind->element, &behind->pieces,
                 behind->data);
+}
+
+void gs_write_behind_hand_over(gs_file *file) {
+    gs_write_behind_send(file);
+    for (gs_patience patience = {0}; unanswered > 0;) gs_idle_for_frame(&patience);
 }
 
 void gs_write_behind_add(gs_file *file, int64_t position, const char *from, int64_t bytes,

@@ -17,4 +17,7 @@ void gs_write_behind_add(gs_file *file, int64_t position, const char *from, int6
 /* Passes what has gathered to the gateway. */
 void gs_write_behind_send(gs_file *file);
 
+/* The same, and waits until the gateway has all that this rank has written. */
+void gs_write_behind_hand_over(gs_file *file);
+
 void gs_write_behind_free(gs_file *file);

@@ -3,6 +3,7 @@ package io.gridspan.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.gridspan.tests.support.Await;
 import io.gridspan.tests.support.Command;
 import io.gridspan.tests.support.Job;
 import io.gridspan.tests.support.Link;
@@ -15,12 +16,11 @@ import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.time.Duration;
 import java.util.regex.Pattern;
-import io.gridspan.tests.support.Await;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -130,7 +130,9 @@ final class FilesTest {
   @Test
   @Tag("long")
   void collectiveWritesCrossTheLinkMergedAndOnce() {
-    here.job("a:1:openmpi b:3:openmpi").running(Programs.c("bench_files"), "write", 100, 3.2).pass();
+    here.job("a:1:openmpi b:3:openmpi")
+        .running(Programs.c("bench_files"), "write", 100, 3.2)
+        .pass();
     JsonNode file = filesIn("stats.json").get(0);
     assertThat(file.get("written_bytes").asLong()).isEqualTo(2_400_000);
     // The ranks wrote 3,000 pieces, of which those of one call are neighbours.
@@ -148,9 +150,11 @@ final class FilesTest {
   private void checkCalls(String sites) throws IOException {
     here.write("secret", "kept");
     Files.createDirectories(here.path("exported"));
-    Files.createSymbolicLink(Files.createDirectories(here.path("a/inside")).resolve("out"), here.path(""));
+    Files.createSymbolicLink(
+        Files.createDirectories(here.path("a/inside")).resolve("out"), here.path(""));
     Files.createSymbolicLink(here.path("a/leak"), Path.of("../made outside"));
-    Job job = apart(sites).with("--export", "../exported").running(Programs.c("file_calls"), "{site}");
+    Job job =
+        apart(sites).with("--export", "../exported").running(Programs.c("file_calls"), "{site}");
     Running away = job.as("b").in("b").start();
     Result home = job.as("a").in("a").run();
     away.finish().succeeded();
@@ -164,7 +168,8 @@ final class FilesTest {
 
   private void compareWithPlainMpi(int seed, String sites, String home) throws IOException {
     String program = Programs.c("random_files");
-    Job job = apart(sites).with("--home", home).running(program, seed, ROUNDS).running(MODES.toArray());
+    Job job =
+        apart(sites).with("--home", home).running(program, seed, ROUNDS).running(MODES.toArray());
     List<String> names = Stream.of(sites.split(" ")).map(site -> site.substring(0, 1)).toList();
     List<Running> running = new ArrayList<>();
     names.forEach(site -> running.add(withSmallCache(job.as(site).in(site)).start()));
@@ -188,8 +193,15 @@ final class FilesTest {
     assertThat(digests).hasSize(MODES.size() * job.ranks());
     for (String site : names) {
       List<JsonNode> files = filesIn(site + "/" + site + "-stats.json");
-      assertThat(files.stream().map(file -> file.get("path").asString() + " " + file.get("mode").asString()))
-          .containsExactly("auto.bin proxy", "proxy.bin proxy", "copy.bin copy", "sparse.bin sparse", "compact.bin compact");
+      assertThat(
+              files.stream()
+                  .map(file -> file.get("path").asString() + " " + file.get("mode").asString()))
+          .containsExactly(
+              "auto.bin proxy",
+              "proxy.bin proxy",
+              "copy.bin copy",
+              "sparse.bin sparse",
+              "compact.bin compact");
       assertThat(files).allMatch(file -> file.get("written_bytes").asLong() > 0);
       assertThat(namesIn(site)).hasSize(site.equals(home) ? 1 + MODES.size() : 1);
     }
@@ -198,7 +210,9 @@ final class FilesTest {
   /** Every site but the last has an address. */
   private Job apart(String sites) {
     return here.job(
-        Pattern.compile(" ").matcher(sites).replaceAll(space -> "@127.0.0.1:" + Workspace.freePort() + " "));
+        Pattern.compile(" ")
+            .matcher(sites)
+            .replaceAll(space -> "@127.0.0.1:" + Workspace.freePort() + " "));
   }
 
   private static Command withSmallCache(Command site) {

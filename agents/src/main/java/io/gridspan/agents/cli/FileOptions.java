@@ -31,7 +31,8 @@ final class FileOptions {
   @Option(
       names = "--export",
       paramLabel = "DIR",
-      description = "A folder that MPI-IO may reach from other sites, beside the working directory.")
+      description =
+          "A folder that MPI-IO may reach from other sites, beside the working directory.")
   private List<Path> exports = new ArrayList<>();
 
   @Option(

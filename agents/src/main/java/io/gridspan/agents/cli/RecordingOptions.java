@@ -34,16 +34,9 @@ final class RecordingOptions {
               + " takes about three times as many.")
   private @Nullable String limit;
 
-  @Option(
-      names = "--home",
-      paramLabel = "NAME",
-      description = "The site that keeps the trace (default: the first).")
-  private @Nullable String home;
-
   /** The home site's index, or {@link Terms#NOT_RECORDED}. */
   int recordedAt(RunRequest request) {
-    int index = home == null ? 0 : request.sites().indexOf(home);
-    require(index >= 0, "there is no site '" + home + "' among the --site options");
+    int index = request.files().home();
     require(folder != null || limit == null, "--trace-limit needs --trace");
     require(folder == null || !folder.toString().isEmpty(), "--trace needs the name of a folder");
     return folder == null ? Terms.NOT_RECORDED : index;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gridspan.agents.http.Json;
 import io.gridspan.core.job.FileStats;
-import java.util.StringJoiner;
 import io.gridspan.core.job.LinkStats;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -13,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 
 /** Where {@code --stats} goes. Its methods return what went wrong. */
 record StatsFile(Path path) {
@@ -36,13 +36,20 @@ record StatsFile(Path path) {
     for (LinkStats link : links) {
       json.add(
           "\n  {\"from\": \"%s\", \"to\": \"%s\", \"messages\": %s, \"payload_bytes\": %s, \"wire_bytes\": %s}"
-              .formatted(link.from(), link.to(), link.messages(), link.payloadBytes(), link.wireBytes()));
+              .formatted(
+                  link.from(), link.to(), link.messages(), link.payloadBytes(), link.wireBytes()));
     }
     StringJoiner more = new StringJoiner(",", ", \"files\": [", "\n]").setEmptyValue("");
     for (FileStats file : files) {
       more.add(
           "\n  {\"path\": %s, \"home\": \"%s\", \"mode\": \"%s\", \"read_bytes\": %s, \"written_bytes\": %s, \"written_pieces\": %s}"
-              .formatted(Json.write(file.path()), file.home(), file.mode().word(), file.readBytes(), file.writtenBytes(), file.writtenPieces()));
+              .formatted(
+                  Json.write(file.path()),
+                  file.home(),
+                  file.mode().word(),
+                  file.readBytes(),
+                  file.writtenBytes(),
+                  file.writtenPieces()));
     }
     return json.toString() + more + "}\n";
   }

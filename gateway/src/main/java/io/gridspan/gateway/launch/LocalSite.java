@@ -124,7 +124,14 @@ final class LocalSite {
 
   Gateway newGateway(JobTls tls) {
     boolean epoll = !"nio".equals(request.environment().get("GRIDSPAN_TRANSPORT"));
-    Gateway own = new Gateway(settings, new Network(name(), epoll), tls, credentials, recording.spool(), console::say);
+    Gateway own =
+        new Gateway(
+            settings,
+            new Network(name(), epoll),
+            tls,
+            credentials,
+            recording.spool(),
+            console::say);
     staging.complete(own.serveFiles(request.files()));
     return own;
   }
