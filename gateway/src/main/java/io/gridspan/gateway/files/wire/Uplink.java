@@ -8,15 +8,15 @@ import java.util.function.Consumer;
 
 /** This site's requests to one other site's proxy. They leave in order, as the window allows. */
 public final class Uplink {
-  /** Fills 1 Gbit/s at a round trip of 130 ms. */
-  private static final long WINDOW_BYTES = 16 << 20;
 
   private record Request(FileMessage message, long weight, Consumer<FileMessage> onReply) {}
 
+  private record Sent(Request request, Window.Start start) {}
+
   private final Consumer<FileMessage> link;
   private final ArrayDeque<Request> queued = new ArrayDeque<>();
-  private final Map<Integer, Request> sent = new HashMap<>();
-  private long sentBytes;
+  private final Map<Integer, Sent> sent = new HashMap<>();
+  private final Window window = new Window();
   private int lastId;
 
   public Uplink(Consumer<FileMessage> link) {
@@ -31,15 +31,16 @@ public final class Uplink {
 
   /** Whether a request would leave at once. */
   public boolean hasRoom() {
-    return sentBytes < WINDOW_BYTES;
+    return window.hasRoom();
   }
 
   public void onReply(FileMessage reply) {
-    Request request = sent.remove(reply.id());
-    if (request == null) {
+    Sent asked = sent.remove(reply.id());
+    if (asked == null) {
       throw new ProtocolException("a reply to file request " + reply.id() + ", which is not open");
     }
-    sentBytes -= request.weight();
+    Request request = asked.request();
+    window.onAnswered(asked.start(), request.weight(), System.nanoTime());
     send();
     request.onReply().accept(reply);
   }
@@ -47,8 +48,7 @@ public final class Uplink {
   private void send() {
     while (hasRoom() && !queued.isEmpty()) {
       Request request = queued.remove();
-      sent.put(++lastId, request);
-      sentBytes += request.weight();
+      sent.put(++lastId, new Sent(request, window.onSent(request.weight(), System.nanoTime())));
       link.accept(request.message().id(lastId));
     }
   }
