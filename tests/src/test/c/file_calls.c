@@ -236,6 +236,20 @@ static void errors(MPI_Comm comm) {
     CHECK_CLASS(MPI_File_delete("absent", MPI_INFO_NULL), MPI_ERR_NO_SUCH_FILE);
 }
 
+static void own_program(const char *name) {
+    MPI_File file = open_file(name, MPI_MODE_RDONLY, NULL);
+    char letter;
+    OK(MPI_File_read_at_all(file, rank, &letter, 1, MPI_CHAR, IGNORED));
+    CHECK_EQ(letter, "\177ELF"[rank]);
+    CHECK(size_of_file(file) > 4);
+    CHECK_CLASS(MPI_File_read_shared(file, &letter, 1, MPI_CHAR, IGNORED),
+                MPI_ERR_UNSUPPORTED_OPERATION);
+    OK(MPI_File_close(&file));
+    CHECK_CLASS(try_to_open(WORLD, name, MPI_MODE_RDWR, NULL, NULL, &file), MPI_ERR_ACCESS);
+    CHECK_CLASS(try_to_open(WORLD, "../secret", MPI_MODE_RDONLY, NULL, NULL, &file),
+                MPI_ERR_ACCESS);
+}
+
 #define RUN(call) (snprintf(activity, sizeof activity, "%s %s, rank %d", mode, #call, rank), call)
 
 int main(int count, char **arguments) {
@@ -254,6 +268,7 @@ int main(int count, char **arguments) {
         RUN(external32());
     }
     RUN(homes());
+    RUN(own_program(arguments[0]));
     MPI_Comm from_far;
     MPI_Comm_split(WORLD, 0, -rank, &from_far);
     RUN(errors(WORLD));

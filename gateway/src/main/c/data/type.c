@@ -36,14 +36,7 @@ bool gs_combiner_is_predefined(int combiner) {
 
 static bool is_predefined(recipe made) { return gs_combiner_is_predefined(made.combiner); }
 
-MPI_Datatype gs_type_copy(MPI_Datatype handle) {
-    if (!is_predefined(recipe_of(handle))) GS_MUST(native.Type_dup(handle, &handle));
-    return handle;
-}
-
-void gs_type_drop(MPI_Datatype handle) {
-    if (!is_predefined(recipe_of(handle))) native.Type_free(&handle);
-}
+bool gs_type_is_predefined(MPI_Datatype handle) { return is_predefined(recipe_of(handle)); }
 
 #define IS_AMONG(type, ...)                                                                        \
     is_among(type, (MPI_Datatype[]){__VA_ARGS__}, sizeof((MPI_Datatype[]){__VA_ARGS__}))

@@ -26,10 +26,7 @@ gs_type *gs_type_of(MPI_Datatype handle);
 gs_type *gs_type_of_bytes(gs_element element);
 
 bool gs_combiner_is_predefined(int combiner);
-
-/* A handle of the caller's own, which a predefined type does not need; and freeing such a one. */
-MPI_Datatype gs_type_copy(MPI_Datatype handle);
-void gs_type_drop(MPI_Datatype handle);
+bool gs_type_is_predefined(MPI_Datatype handle);
 
 static inline void gs_type_retain(gs_type *type) { type->users++; }
 void gs_type_release(gs_type *type);

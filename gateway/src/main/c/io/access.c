@@ -87,6 +87,7 @@ static void start_later_read(gs_transfer transfer, gs_file_buffer buffer, gs_req
 static gs_fault read_bytes(gs_file *file, int64_t position, gs_file_buffer *buffer,
                            gs_request *request, int64_t *moved) {
     if (gs_direct_read(file, position, buffer->bytes, moved)) return GS_NO_FAULT;
+    if (file->is_own_program) return gs_fault_of(GS_IO, "the program's file cannot be read");
     if (file->is_stale && !file->is_atomic) {
         file->is_stale = false;
         gs_read_ahead_stop(file);

@@ -3,6 +3,7 @@
 
 #include "base/lock.h"
 #include "data/type.h"
+#include "io/handles.h"
 #include "io/pointers.h"
 
 /* MPI_DISPLACEMENT_CURRENT: where the shared pointer stands once all ranks have come here. */
@@ -122,6 +123,7 @@ int gs_File_set_info(gs_file *file, MPI_Info info) {
 
 int gs_File_get_info(gs_file *file, MPI_Info *info) {
     GS_MUST(native.Info_create(info));
+    if (file->is_own_program) return MPI_SUCCESS;
     GS_MUST(native.Info_set(*info, "gridspan_io", file->mode));
     return native.Info_set(*info, "gridspan_home", file->home_name);
 }

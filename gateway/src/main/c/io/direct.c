@@ -70,7 +70,7 @@ void gs_direct_open(gs_file *file, const char *path) {
     /* Tried first, since a failure in the site's MPI would reach the program's error handler. */
     int descriptor = is_plain(path) ? open(path, (writes ? O_RDWR : O_RDONLY) | O_CLOEXEC) : -1;
     if (descriptor < 0) return;
-    bool is_safe = keeps_writers_apart(descriptor);
+    bool is_safe = file->is_own_program || keeps_writers_apart(descriptor);
     close(descriptor);
     int amode = writes ? MPI_MODE_RDWR : MPI_MODE_RDONLY;
     if (!is_safe ||
@@ -126,7 +126,7 @@ static bool give_up(gs_file *file) {
 }
 
 static bool is_usable(const gs_file *file) {
-    return file->direct != MPI_FILE_NULL && !file->is_atomic;
+    return file->direct != MPI_FILE_NULL && (!file->is_atomic || file->is_own_program);
 }
 
 bool gs_direct_read(gs_file *file, int64_t position, char *into, int64_t *bytes) {

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "base/fail.h"
+#include "base/lock.h"
 #include "base/native.h"
 #include "io/frame.h"
 

@@ -5,6 +5,7 @@
 #include "coll/schedule.h"
 #include "io/ask.h"
 #include "io/direct.h"
+#include "io/own_program.h"
 #include "p2p/progress.h"
 
 gs_map gs_files;
@@ -81,6 +82,7 @@ void gs_file_on_loss(const gs_file_body *body, const char *text) {
 }
 
 gs_fault gs_file_ask(gs_file *file, gs_file_op op, uint32_t detail, int64_t *value) {
+    if (file->is_own_program) return gs_own_program_ask(file, op, value);
     gs_write_behind_send(file);
     gs_file_body body = {
         .file = file->number, .home = file->home, .detail = detail, .value = *value};

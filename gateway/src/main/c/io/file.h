@@ -27,8 +27,9 @@ struct gs_file {
     int64_t size;     /* as last heard */
     int64_t syncs;
     bool is_atomic, is_busy;
-    bool is_stale;     /* others may have written since this rank last asked */
-    bool is_announced; /* the gateway has been told of the view */
+    bool is_own_program; /* see io/own_program.h */
+    bool is_stale;       /* others may have written since this rank last asked */
+    bool is_announced;   /* the gateway has been told of the view */
     bool has_used_shared, has_written_together, has_written_directly;
     bool is_unflushed, is_unsynced;
 

@@ -3,6 +3,7 @@
 
 #include "base/fail.h"
 #include "data/type.h"
+#include "io/handles.h"
 #include "io/runs.h"
 
 /* A type's runs, and how far apart its elements lie. */

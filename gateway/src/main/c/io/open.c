@@ -11,6 +11,7 @@
 #include "comm/comm.h"
 #include "elastic/loose.h"
 #include "io/direct.h"
+#include "io/own_program.h"
 #include "p2p/courtesy.h"
 
 typedef struct {
@@ -100,7 +101,6 @@ static void ask_to_open(opening *result, const char *name, int amode, const hint
         flags_of(amode) | (strstr(given->style, "read_mostly") ? GS_OPEN_REREADS : 0);
     gs_fault fault = ask_by_name(GS_FILE_OPEN, &result->answer, name, given, words);
     result->answer.detail = fault.kind;
-    if (fault.kind == GS_NOT_SERVED || fault.kind == GS_BAD_HINT) gs_fault_print(fault);
     if (fault.kind) {
         snprintf(result->words, sizeof result->words, "%s", fault.text);
         return;
@@ -152,8 +152,13 @@ static int open_at_home(MPI_Comm comm, const char *name, int amode, const hints 
         GS_TOGETHER(PMPI_Bcast(&result, sizeof result, MPI_BYTE, 0, file->comm));
         fault = (gs_fault){(gs_fault_kind)result.answer.detail, result.words};
     }
+    if (!fault.kind)
+        attach(file, &result);
+    else if (fault.kind == GS_NOT_SERVED && gs_own_program_open(file, name))
+        fault = GS_NO_FAULT;
+    else if (file->rank == 0 && (fault.kind == GS_NOT_SERVED || fault.kind == GS_BAD_HINT))
+        gs_fault_print(fault);
     *handle = fault.kind ? MPI_FILE_NULL : file->handle;
-    if (!fault.kind) attach(file, &result);
     int error = gs_fault_raise(file->handle, fault);
     if (error) destroy(file);
     return error;

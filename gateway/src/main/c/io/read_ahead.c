@@ -122,6 +122,7 @@ static void on_announced(gs_ask *ask, const gs_file_body *reply, int64_t bytes, 
 }
 
 void gs_read_ahead_announce(gs_file *file) {
+    if (file->is_own_program) return;
     if (file->is_announced || file->direct != MPI_FILE_NULL || !strcmp(file->mode, "proxy")) return;
     file->is_announced = true;
     const gs_view *view = &file->view;

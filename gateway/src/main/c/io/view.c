@@ -4,6 +4,7 @@
 
 #include "base/grid.h"
 #include "data/type.h"
+#include "io/handles.h"
 
 static const int64_t FARTHEST = (int64_t)1 << 61;
 

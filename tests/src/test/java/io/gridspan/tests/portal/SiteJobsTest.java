@@ -64,6 +64,29 @@ final class SiteJobsTest {
   }
 
   @Test
+  void aFileOfMpiIoIsOneResultAndStaysInTheJobsFolder() {
+    String main =
+        """
+        #include <mpi.h>
+        int main(int count, char **words) {
+            int rank, mode = MPI_MODE_CREATE | MPI_MODE_WRONLY;
+            MPI_File file;
+            MPI_Init(&count, &words);
+            MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+            if (!MPI_File_open(MPI_COMM_WORLD, "../outside", mode, MPI_INFO_NULL, &file)) return 1;
+            MPI_File_open(MPI_COMM_WORLD, "ranks", mode, MPI_INFO_NULL, &file);
+            MPI_File_write_ordered(file, &"012"[rank], 1, MPI_CHAR, MPI_STATUS_IGNORE);
+            MPI_File_close(&file);
+            return MPI_Finalize();
+        }
+        """;
+    long id = api.submit(BOTH_MPIS, "files", files("main.c", main));
+
+    assertThat(logOfSuccess(id)).contains("lies outside the job's working directory");
+    assertThat(onlyResult(id, "ranks")).isEqualTo("012");
+  }
+
+  @Test
   void fortranModulesCxxAndCLinkIntoOneProgram() {
     String main =
         """
