@@ -1,5 +1,5 @@
 ! The checks that the three Fortran programs share. Each defines the macros COMM, REQUEST, DATATYPE,
-! GROUP, STATUS, SOURCE_OF and BINDING for its own binding.
+! GROUP, FILE_HANDLE, STATUS, SOURCE_OF and BINDING for its own binding.
   integer :: rank, ranks, mirror, ierror
 
   call MPI_Init(ierror)
@@ -10,6 +10,7 @@
   call check_strided_message()
   call check_collectives()
   call check_communicators()
+  call check_file()
   call MPI_Barrier(MPI_COMM_WORLD, ierror)
   if (rank == 0) print '(a, a, i0, a)', BINDING, ': ok on ', ranks, ' ranks'
   call MPI_Finalize(ierror)
@@ -93,4 +94,38 @@ contains
     call MPI_Comm_free(ring, ierror)
     call MPI_Comm_free(reversed, ierror)
     call check(reversed == MPI_COMM_NULL, 'freed communicator')
+  end subroutine
+
+  subroutine check_file()
+    FILE_HANDLE :: field
+    DATATYPE :: column
+    REQUEST :: reading
+    STATUS(found)
+    integer(MPI_OFFSET_KIND) :: zero = 0, bytes
+    integer, volatile :: whole(ranks, 2)
+    integer :: count, class, i
+    call MPI_File_open(MPI_COMM_WORLD, 'absent', MPI_MODE_RDONLY, MPI_INFO_NULL, field, ierror)
+    call MPI_Error_class(ierror + 0, class, ierror)
+    call check(class == MPI_ERR_NO_SUCH_FILE, 'missing file')
+    call MPI_File_open(MPI_COMM_WORLD, 'field  ', MPI_MODE_CREATE + MPI_MODE_RDWR, MPI_INFO_NULL, &
+                       field, ierror)
+    call MPI_Type_create_subarray(2, [ranks, 2], [1, 2], [rank, 0], MPI_ORDER_FORTRAN, &
+                                  MPI_INTEGER, column, ierror)
+    call MPI_Type_commit(column, ierror)
+    call MPI_File_set_view(field, zero, MPI_INTEGER, column, 'native', MPI_INFO_NULL, ierror)
+    call MPI_File_write_all(field, [rank, rank + ranks], 2, MPI_INTEGER, found, ierror)
+    call MPI_Get_count(found, MPI_INTEGER, count, ierror)
+    call check(count == 2, 'collective write')
+    call MPI_Type_free(column, ierror)
+    call MPI_File_close(field, ierror)
+    call check(field == MPI_FILE_NULL, 'closed file')
+
+    call MPI_File_open(MPI_COMM_WORLD, 'field', MPI_MODE_RDONLY + MPI_MODE_DELETE_ON_CLOSE, &
+                       MPI_INFO_NULL, field, ierror)
+    call MPI_File_get_size(field, bytes, ierror)
+    call check(bytes == 8 * ranks, 'size of the file')
+    call MPI_File_iread_at(field, zero, whole, 2 * ranks, MPI_INTEGER, reading, ierror)
+    call MPI_Wait(reading, MPI_STATUS_IGNORE, ierror)
+    call check(all([whole] == [(i, i = 0, 2 * ranks - 1)]), 'nonblocking read')
+    call MPI_File_close(field, ierror)
   end subroutine

@@ -3,5 +3,6 @@
 #define REQUEST integer
 #define DATATYPE integer
 #define GROUP integer
+#define FILE_HANDLE integer
 #define STATUS(name) integer :: name(MPI_STATUS_SIZE)
 #define SOURCE_OF(name) name(MPI_SOURCE)
