@@ -2,6 +2,7 @@ package io.gridspan.core.trace.chrome;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.gridspan.core.trace.BadTrace;
 import io.gridspan.core.trace.Definitions;
 import io.gridspan.core.trace.Timeline;
 import io.gridspan.core.trace.Trace;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 
 /**
  * Writes any trace as Chrome JSON: ranks as processes, calls as X events and messages as flows. Ids
@@ -25,6 +27,8 @@ import java.util.TreeMap;
  */
 public final class ChromeExport {
   private static final int BUFFERED_CHARS = 1 << 15;
+  private static final long NAME_CHARS_PER_CALL = 2_000;
+  private static final long NAME_CHARS_MORE = 1 << 30;
 
   private final Definitions definitions;
   private final int ranks;
@@ -46,15 +50,34 @@ public final class ChromeExport {
     try (Spill spill = Spill.beside(file)) {
       // Viewers nest calls that start together in the order of the file, so outer ones go first.
       Sorter calls = spill.sorter(5);
+      long[] callsOfRegion = new long[source.definitions().regions().size()];
       Walk walk =
           Walk.over(
               source,
               spill,
-              (timeline, region, start, end, firstStep, lastStep) ->
-                  calls.put(timeline).put(start).put(~end).put(firstStep).add(region));
+              (timeline, region, start, end, firstStep, lastStep) -> {
+                callsOfRegion[region]++;
+                calls.put(timeline).put(start).put(~end).put(firstStep).add(region);
+              });
+      checkNames(source.definitions(), callsOfRegion);
       NewFile.write(
           file,
           out -> new ChromeExport(source.definitions(), out).write(calls.sorted().all(), walk));
+    }
+  }
+
+  /** Each call repeats its region's name, so a small trace could otherwise fill a disk. */
+  private static void checkNames(Definitions definitions, long[] callsOfRegion) throws BadTrace {
+    double chars = 0;
+    for (int region = 0; region < callsOfRegion.length; region++) {
+      chars += (double) callsOfRegion[region] * definitions.regions().get(region).name().length();
+    }
+    if (chars > NAME_CHARS_MORE + NAME_CHARS_PER_CALL * LongStream.of(callsOfRegion).sum()) {
+      throw new BadTrace(
+          "the trace",
+          "its calls' names average over "
+              + NAME_CHARS_PER_CALL
+              + " characters, and Chrome JSON would repeat them for each call; export it as OTF2");
     }
   }
 

@@ -81,6 +81,19 @@ final class FuzzFindingsTest {
   }
 
   @Test
+  void longNameIsNotRepeatedUntilTheDiskIsFull() throws IOException {
+    Otf2Writer archive = Otf2Writer.create(desk.fresh(), 1, "");
+    EventWriter events = archive.location(0, "", archive.process("", archive.host("", "")));
+    int region = archive.region(LONG_NAME, Paradigm.USER, RegionRole.FUNCTION);
+    for (int time = 0; time < 2_000; time++) {
+      events.enter(time, region);
+      events.leave(time, region);
+    }
+
+    assertExportRefused(archive.finish(), Format.CHROME, "names average over 2000 characters");
+  }
+
+  @Test
   void massesOfOverlapsAreRefusedAndDeepNestingIsNot() throws IOException {
     int calls = 20_000;
     assertRefused(
