@@ -74,7 +74,7 @@ final class PortableCallsTest {
     List<JobRequest.FileRequest> files = new ArrayList<>();
     try (DirectoryStream<Path> sources =
         Files.newDirectoryStream(
-            Checkout.SOURCES.resolve("c"), "{portable_calls.c,assertions.h,random*}")) {
+            Checkout.SOURCES.resolve("c"), "{portable_calls.c,assertions.h,random.c,random_*.h}")) {
       for (Path source : sources) {
         files.add(api.file(source.getFileName().toString(), Files.readAllBytes(source)));
       }
