@@ -81,7 +81,7 @@ final class Desk {
   Uplink uplink(int site) {
     int gateway = endpoints.range(site).first();
     return uplinks.computeIfAbsent(
-        site, unused -> new Uplink(request -> office.send(gateway, request)));
+        site, unused -> new Uplink(request -> office.send(gateway, request), System::nanoTime));
   }
 
   void onMessage(int source, FileMessage message) {
@@ -104,16 +104,21 @@ final class Desk {
     }
   }
 
-  /** Does what is due, and returns whether more could be done at once. */
-  boolean advance() {
+  /** Does what is due, and returns in how many nanoseconds more will be, at most the given ones. */
+  long advance(long longestNs) {
     memory.trim();
+    uplinks.values().forEach(Uplink::advance);
     boolean hasMore = false;
     long now = System.nanoTime();
     for (CachedFile file : cached.values()) {
       hasMore |= file.advance(now);
     }
     cached.values().removeIf(CachedFile::closeIfUnused);
-    return hasMore;
+    long restNs = hasMore ? 0 : longestNs;
+    for (Uplink uplink : uplinks.values()) {
+      restNs = uplink.pauseNs() > 0 ? Math.min(restNs, uplink.pauseNs()) : restNs;
+    }
+    return restNs;
   }
 
   void close() {

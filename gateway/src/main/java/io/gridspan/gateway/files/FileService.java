@@ -39,7 +39,7 @@ public final class FileService implements FrameSink {
   private static final long MAX_QUEUED_BYTES = 256 << 20;
 
   private static final int TASKS_PER_TURN = 32;
-  private static final long TURN_MS = 200;
+  private static final long TURN_NS = 200_000_000;
   private static final long CLOSING_MS = 2000;
 
   /** What the service needs of its gateway. The router may be used on the network's thread only. */
@@ -140,8 +140,8 @@ public final class FileService implements FrameSink {
 
   private void serve(Desk desk) throws InterruptedException {
     List<Consumer<Desk>> turn = new ArrayList<>();
-    for (boolean hasMore = false; !isClosed; hasMore = desk.advance()) {
-      Consumer<Desk> first = tasks.poll(hasMore ? 0 : TURN_MS, TimeUnit.MILLISECONDS);
+    for (long restNs = TURN_NS; !isClosed; restNs = desk.advance(TURN_NS)) {
+      Consumer<Desk> first = tasks.poll(restNs, TimeUnit.NANOSECONDS);
       if (first != null) {
         turn.add(first);
         tasks.drainTo(turn, TASKS_PER_TURN);

@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 
 /** This site's requests to one other site's proxy. They leave in order, as the window allows. */
 public final class Uplink {
@@ -17,21 +18,29 @@ public final class Uplink {
   private final ArrayDeque<Request> queued = new ArrayDeque<>();
   private final Map<Integer, Sent> sent = new HashMap<>();
   private final Window window = new Window();
+  private final LongSupplier nanos;
+  private long nowNs;
   private int lastId;
 
-  public Uplink(Consumer<FileMessage> link) {
+  public Uplink(Consumer<FileMessage> link, LongSupplier nanos) {
     this.link = link;
+    this.nanos = nanos;
   }
 
   /** Takes over the message. */
   public void ask(FileMessage message, Consumer<FileMessage> onReply) {
     queued.add(new Request(message, message.weight(), onReply));
-    send();
+    advance();
   }
 
   /** Whether a request would leave at once. */
   public boolean hasRoom() {
-    return window.hasRoom();
+    return window.hasRoom(nowNs);
+  }
+
+  /** How soon time alone makes room, or 0 if time is not what is lacking. */
+  public long pauseNs() {
+    return window.pauseNs(nowNs);
   }
 
   public void onReply(FileMessage reply) {
@@ -40,15 +49,17 @@ public final class Uplink {
       throw new ProtocolException("a reply to file request " + reply.id() + ", which is not open");
     }
     Request request = asked.request();
-    window.onAnswered(asked.start(), request.weight(), System.nanoTime());
-    send();
+    window.onAnswered(asked.start(), request.weight(), nanos.getAsLong());
+    advance();
     request.onReply().accept(reply);
   }
 
-  private void send() {
+  /** Sends what may leave by now. */
+  public void advance() {
+    nowNs = nanos.getAsLong();
     while (hasRoom() && !queued.isEmpty()) {
       Request request = queued.remove();
-      sent.put(++lastId, new Sent(request, window.onSent(request.weight(), System.nanoTime())));
+      sent.put(++lastId, new Sent(request, window.onSent(request.weight(), nowNs)));
       link.accept(request.message().id(lastId));
     }
   }

@@ -1,8 +1,9 @@
 package io.gridspan.gateway.files.wire;
 
 /**
- * How many bytes may be under way to a proxy: half more than its link holds. TCP left to itself
- * overfills the path's queue, which delays the job's messages and makes it send a fifth twice.
+ * How many bytes may be under way to a proxy: a quarter more than its link holds. TCP left to
+ * itself overfills the path's queue, which delays the job's messages and makes it send a fifth
+ * twice.
  */
 final class Window {
   private static final long LEAST_BYTES = 1 << 20;
@@ -10,7 +11,10 @@ final class Window {
   /** Fills 1 Gbit/s at a round trip of 130 ms. */
   private static final long MOST_BYTES = 16 << 20;
 
-  private static final double GAIN = 1.5;
+  private static final double GAIN = 1.25;
+
+  /** A window leaves in so many bursts a round trip. */
+  private static final int BURSTS = 8;
 
   /** A rate counts for one to two periods of so many round trips. */
   private static final int TRIPS_PER_PERIOD = 16;
@@ -29,11 +33,24 @@ final class Window {
   private long periodStartNs;
   private double bestRate;
   private double bestRateBefore;
+  private long lastSentNs;
+  private long owedNs;
 
-  boolean hasRoom() {
+  boolean hasRoom(long nowNs) {
+    return underWay < bytes() && pauseNs(nowNs) == 0;
+  }
+
+  /**
+   * How long the next request must wait, to spread the window over a round trip. After a lost
+   * packet all answers come at once, and a whole window sent at once would lose the next.
+   */
+  long pauseNs(long nowNs) {
+    return owedNs == 0 ? 0 : Math.max(0, owedNs - leastTripNs / BURSTS - (nowNs - lastSentNs));
+  }
+
+  private long bytes() {
     double holds = Math.max(bestRate, bestRateBefore) * (double) leastTripNs;
-    double wanted = GAIN * holds + Runs.MAX_DATA_BYTES;
-    return underWay < Math.max(LEAST_BYTES, Math.min(MOST_BYTES, (long) wanted));
+    return Math.max(LEAST_BYTES, Math.min(MOST_BYTES, (long) (GAIN * holds)));
   }
 
   Start onSent(long bytes, long nowNs) {
@@ -42,7 +59,13 @@ final class Window {
       bestRate = 0;
       bestRateBefore = 0;
       tripNs = 0;
+      owedNs = 0;
     }
+    if (tripNs > 0) {
+      long share = (long) ((double) leastTripNs * (double) bytes / (double) bytes());
+      owedNs = Math.max(0, owedNs - Math.max(0, nowNs - lastSentNs)) + share;
+    }
+    lastSentNs = nowNs;
     underWay += bytes;
     return new Start(nowNs, answered, tripNs);
   }

@@ -31,7 +31,7 @@ class CachedFileTest {
 
   private final ArrayDeque<FileMessage> requests = new ArrayDeque<>();
   private final ArrayDeque<FileMessage> replies = new ArrayDeque<>();
-  private final Uplink uplink = new Uplink(requests::add);
+  private final Uplink uplink = new Uplink(requests::add, () -> this.now);
   private final List<String> warnings = new ArrayList<>();
   private final byte[] model = new byte[MAX_BYTES];
   private int size = 700_001;
@@ -164,6 +164,7 @@ class CachedFileTest {
       uplink.onReply(replies.remove());
     }
     memory.trim();
+    uplink.advance();
     cache.advance(now);
   }
 }
