@@ -16,6 +16,11 @@ public interface Trace extends Closeable {
   /** The events of the timeline with this place in {@link Definitions#timelines}. */
   Events events(int timeline) throws IOException;
 
+  /** Whether several threads may read {@link #events}, each of timelines of its own. */
+  default boolean allowsParallelReading() {
+    return false;
+  }
+
   /**
    * Writes the selected part as a legal trace of the same format. Definitions stay, calls that are
    * open at an edge are entered or left there, and a message stays only with every end it has.

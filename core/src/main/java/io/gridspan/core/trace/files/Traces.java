@@ -98,6 +98,11 @@ public final class Traces {
     }
 
     @Override
+    public boolean allowsParallelReading() {
+      return trace.allowsParallelReading();
+    }
+
+    @Override
     public void cut(Selection selection, Path out) throws IOException {
       trace.cut(selection, out);
     }

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A trace's totals.
@@ -34,23 +36,41 @@ public record Summary(
   /** The time is the plain sum over the calls, so recursion counts again. */
   public record RegionTotal(String name, long calls, double inclusiveSeconds) {}
 
+  /** Fixed, so that sums are rounded alike on every machine. */
+  private static final int PARTS = 8;
+
   static final Comparator<String> CODE_POINT_ORDER =
       (one, other) -> Arrays.compare(one.codePoints().toArray(), other.codePoints().toArray());
 
+  /** Uses several cores if the format allows it. */
   public static Summary of(Trace trace) throws IOException {
-    return of(trace, Progress.IGNORED);
+    if (!trace.allowsParallelReading()) {
+      return of(trace, Progress.IGNORED);
+    }
+    int timelines = trace.definitions().timelines().size();
+    // The first part is read alone, so that Java's compiler has a core until the loop is compiled.
+    Tally whole = Tally.of(trace, 0, partStart(timelines, 1), Progress.IGNORED);
+    List<Part> parts =
+        IntStream.range(1, PARTS)
+            .parallel()
+            .mapToObj(i -> Part.read(trace, partStart(timelines, i), partStart(timelines, i + 1)))
+            .toList();
+    for (Part part : parts) {
+      whole.add(part.orThrow());
+    }
+    return of(trace, whole);
   }
 
   public static Summary of(Trace trace, Progress progress) throws IOException {
+    return of(trace, Tally.of(trace, 0, trace.definitions().timelines().size(), progress));
+  }
+
+  private static int partStart(int timelines, int part) {
+    return (timelines * part + PARTS - 1) / PARTS;
+  }
+
+  private static Summary of(Trace trace, Tally tally) {
     Definitions definitions = trace.definitions();
-    int timelines = definitions.timelines().size();
-    Tally tally = new Tally(definitions.regions().size());
-    for (int timeline = 0; timeline < timelines; timeline++) {
-      try (Events events = trace.events(timeline)) {
-        tally.add(events);
-      }
-      progress.reached((timeline + 1.0) / timelines);
-    }
     return new Summary(
         trace.format(),
         definitions.ranks(),
@@ -61,6 +81,24 @@ public record Summary(
         tally.bytes,
         definitions.seconds((double) tally.end),
         tally.regions(definitions));
+  }
+
+  /** Keeps its failure, so that the one which is told is the trace's first. */
+  private record Part(Tally tally, @Nullable IOException failure) {
+    static Part read(Trace trace, int first, int end) {
+      try {
+        return new Part(Tally.of(trace, first, end, Progress.IGNORED), null);
+      } catch (IOException e) {
+        return new Part(new Tally(0), e);
+      }
+    }
+
+    Tally orThrow() throws IOException {
+      if (failure != null) {
+        throw failure;
+      }
+      return tally;
+    }
   }
 
   private static final class Tally {
@@ -81,7 +119,29 @@ public record Summary(
       ticksOf = new double[regions];
     }
 
-    void add(Events timeline) throws IOException {
+    static Tally of(Trace trace, int first, int end, Progress progress) throws IOException {
+      Tally tally = new Tally(trace.definitions().regions().size());
+      for (int timeline = first; timeline < end; timeline++) {
+        try (Events events = trace.events(timeline)) {
+          tally.add(events);
+        }
+        progress.reached((timeline + 1.0) / end);
+      }
+      return tally;
+    }
+
+    void add(Tally other) throws BadTrace {
+      Arrays.setAll(callsOf, region -> callsOf[region] + other.callsOf[region]);
+      Arrays.setAll(ticksOf, region -> ticksOf[region] + other.ticksOf[region]);
+      locations += other.locations;
+      events += other.events;
+      calls += other.calls;
+      messages += other.messages;
+      end = Math.max(end, other.end);
+      addBytes(other.bytes);
+    }
+
+    private void add(Events timeline) throws IOException {
       long callsBefore = calls;
       while (timeline.next()) {
         count(timeline);
@@ -98,10 +158,14 @@ public record Summary(
         ticksOf[event.region()] += (double) (event.time() - event.entered());
       } else if (event.kind() == Events.Kind.SEND) {
         messages++;
-        bytes += event.bytes();
-        if (bytes < 0) {
-          throw new BadTrace("message " + messages, "the lengths so far add up to over 8 EiB");
-        }
+        addBytes(event.bytes());
+      }
+    }
+
+    private void addBytes(long more) throws BadTrace {
+      bytes += more;
+      if (bytes < 0) {
+        throw new BadTrace("the trace", "its messages' lengths add up to over 8 EiB");
       }
     }
 

@@ -42,6 +42,11 @@ public final class Otf2Trace implements Trace {
   }
 
   @Override
+  public boolean allowsParallelReading() {
+    return true;
+  }
+
+  @Override
   public void cut(Selection selection, Path out) throws IOException {
     new ArchiveCut(archive, selection, out).write();
   }

@@ -5,6 +5,7 @@ import io.gridspan.core.trace.otf2.GlobalDefinitions.Group;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the timeline that a rank in a communicator stands for. */
@@ -17,7 +18,7 @@ final class Peers {
   private final Map<Integer, int[]> timelinesOfParadigm = new HashMap<>();
 
   /** The ranks in MPI_COMM_WORLD, sorted, of the groups that intercommunicators have needed. */
-  private final Map<Integer, int[]> ranksOfGroup = new HashMap<>();
+  private final Map<Integer, int[]> ranksOfGroup = new ConcurrentHashMap<>();
 
   Peers(GlobalDefinitions all, Timelines timelines) {
     comms = all.comms;
