@@ -116,6 +116,20 @@ class TraceIndexTest {
   }
 
   @Test
+  void readingInParallelNamesTheSameMessageAsReadingInOrder() {
+    ScriptedTrace withinAPart = ScriptedTrace.ofRanks(3).send(0, 0, 0, 0).send(2, 0, 0, 1);
+    ScriptedTrace acrossParts = ScriptedTrace.ofRanks(3).send(0, 0, 0, 0).send(1, 0, 0, 1);
+
+    for (ScriptedTrace trace : new ScriptedTrace[] {withinAPart, acrossParts}) {
+      trace.send(2, 0, 0, Long.MAX_VALUE);
+      assertThatThrownBy(() -> Tally.inOrder(trace, Progress.IGNORED))
+          .hasMessageContainingAll("message 3", "8 EiB");
+      assertThatThrownBy(() -> Tally.inParallel(trace))
+          .hasMessageContainingAll("message 3", "8 EiB");
+    }
+  }
+
+  @Test
   void timelinesWithoutARankHaveArrowsButNoCell() throws IOException {
     TraceIndex index =
         new ScriptedTrace(-1, -1).call(0, "idle", 0, 9).message(0, 1, 1, 2).indexIn(folder);
