@@ -33,8 +33,9 @@ final class Window {
   private long periodStartNs;
   private double bestRate;
   private double bestRateBefore;
-  private long lastSentNs;
-  private long owedNs;
+
+  /** When all that has been sent would have left at an even pace. */
+  private long pacedNs;
 
   boolean hasRoom(long nowNs) {
     return underWay < bytes() && pauseNs(nowNs) == 0;
@@ -45,7 +46,7 @@ final class Window {
    * packet all answers come at once, and a whole window sent at once would lose the next.
    */
   long pauseNs(long nowNs) {
-    return owedNs == 0 ? 0 : Math.max(0, owedNs - leastTripNs / BURSTS - (nowNs - lastSentNs));
+    return tripNs == 0 ? 0 : Math.max(0, pacedNs - nowNs - leastTripNs / BURSTS);
   }
 
   private long bytes() {
@@ -59,13 +60,13 @@ final class Window {
       bestRate = 0;
       bestRateBefore = 0;
       tripNs = 0;
-      owedNs = 0;
     }
     if (tripNs > 0) {
       long share = (long) ((double) leastTripNs * (double) bytes / (double) bytes());
-      owedNs = Math.max(0, owedNs - Math.max(0, nowNs - lastSentNs)) + share;
+      pacedNs = Math.max(pacedNs, nowNs) + share;
+    } else {
+      pacedNs = nowNs;
     }
-    lastSentNs = nowNs;
     underWay += bytes;
     return new Start(nowNs, answered, tripNs);
   }
