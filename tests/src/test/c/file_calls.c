@@ -252,6 +252,29 @@ static void own_program(const char *name) {
 
 #define RUN(call) (snprintf(activity, sizeof activity, "%s %s, rank %d", mode, #call, rank), call)
 
+/* The site's own MPI finishes these at different times. */
+static void many_requests_on_own_files(void) {
+    enum { REQUESTS = 10, BYTES = 1 << 16 };
+    static char data[BYTES];
+    char name[32];
+    snprintf(name, sizeof name, "many.%d", rank);
+    MPI_File file;
+    OK(try_to_open(MPI_COMM_SELF, name, NEW_FILE | MPI_MODE_DELETE_ON_CLOSE, NULL, NULL, &file));
+    for (int round = 0; round < 20; round++) {
+        MPI_Request requests[REQUESTS];
+        MPI_Status statuses[REQUESTS];
+        for (int i = 0; i < REQUESTS; i++)
+            OK(MPI_File_iwrite_at(file, i * BYTES, data, BYTES, MPI_CHAR, &requests[i]));
+        OK(MPI_Waitall(REQUESTS, requests, statuses));
+        for (int i = 0; i < REQUESTS; i++) {
+            int written;
+            MPI_Get_count(&statuses[i], MPI_CHAR, &written);
+            CHECK(requests[i] == MPI_REQUEST_NULL && written == BYTES);
+        }
+    }
+    OK(MPI_File_close(&file));
+}
+
 int main(int count, char **arguments) {
     start(&count, &arguments);
     CHECK(count == 2 && size == 4);
@@ -268,6 +291,7 @@ int main(int count, char **arguments) {
         RUN(external32());
     }
     RUN(homes());
+    RUN(many_requests_on_own_files());
     RUN(own_program(arguments[0]));
     MPI_Comm from_far;
     MPI_Comm_split(WORLD, 0, -rank, &from_far);

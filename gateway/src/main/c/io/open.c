@@ -12,6 +12,7 @@
 #include "elastic/loose.h"
 #include "io/direct.h"
 #include "io/own_program.h"
+#include "p2p/completion.h"
 #include "p2p/courtesy.h"
 
 typedef struct {
@@ -173,6 +174,7 @@ int gs_File_open(MPI_Comm comm, const char *name, int amode, MPI_Info info, MPI_
         return open_at_home(comm, name, amode, &given, handle);
     int error = gs_await_comm(comm);
     if (error) return error;
+    gs_expect_file_requests();
     gs_absence absence = gs_step_out();
     gs_courtesy_begin();
     error = gs_courtesy_end(native.File_open(comm, name, amode, info, handle));

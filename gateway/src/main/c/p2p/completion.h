@@ -15,3 +15,6 @@ int gs_request_finish(gs_request *request, MPI_Status *status);
 
 /* The same for a published one, whose handle becomes MPI_REQUEST_NULL. */
 int gs_handle_finish(MPI_Request *handle, MPI_Status *status);
+
+/* Says that the program may from now on hold requests of its own MPI's file calls. */
+void gs_expect_file_requests(void);

@@ -9,6 +9,10 @@ typedef struct {
     bool needs_engine;
 } census;
 
+static bool expects_file_requests;
+
+void gs_expect_file_requests(void) { expects_file_requests = true; }
+
 static census take_census(int count, const MPI_Request *handles) {
     census found = {0};
     for (int i = 0; handles && i < count; i++) {
@@ -117,16 +121,34 @@ int gs_Testsome(int count, MPI_Request handles[], int *finished, int indices[],
     return error;
 }
 
+static int wait_rest(int count, MPI_Request *handles, MPI_Status *statuses) {
+    for (gs_patience patience = {0};; gs_idle_native(&patience)) {
+        int done = 0, error = test_rest(count, handles, &done, statuses);
+        if (done || error) return error;
+    }
+}
+
+/* MPICH 4.0's Testall aborts on a file request that an earlier Testall found done but kept. */
+static int wait_singly(int count, MPI_Request *handles, MPI_Status *statuses) {
+    int result = MPI_SUCCESS;
+    for (int at = 0; at < count; at++) {
+        bool ignored = statuses == MPI_STATUSES_IGNORE;
+        int error = wait_rest(1, &handles[at], ignored ? statuses : &statuses[at]);
+        if (is_about_arguments(error)) return error;
+        if (!ignored && !error) statuses[at].MPI_ERROR = MPI_SUCCESS;
+        if (error) result = error;
+    }
+    return result;
+}
+
 int gs_Waitall(int count, MPI_Request handles[], MPI_Status statuses[]) {
     gs_tick();
     for (int i = 0; handles && i < count; i++) {
         gs_request *request = gs_request_find(handles[i]);
         if (request) gs_request_await(request);
     }
-    for (gs_patience patience = {0};; gs_idle_native(&patience)) {
-        int done = 0, error = test_rest(count, handles, &done, statuses);
-        if (done || error) return error;
-    }
+    if (expects_file_requests && handles && count > 1) return wait_singly(count, handles, statuses);
+    return wait_rest(count, handles, statuses);
 }
 
 int gs_Waitany(int count, MPI_Request handles[], int *index, MPI_Status *status) {
