@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -41,6 +42,7 @@ final class KillTest {
   private Api api;
   private Running waiter;
   private int submitted;
+  private List<String> startedParts;
 
   /** One test, since a portal and its sites take long to start. */
   @Test
@@ -49,16 +51,18 @@ final class KillTest {
     portal = new Portal(here).brief().start();
     api = portal.admin();
 
-    putAJobInEveryState("agents-killed");
+    putJobsInTheLastingStates("agents-killed");
+    letOneCollect();
     killTheAgents();
 
-    putAJobInEveryState("portal-killed");
+    putJobsInTheLastingStates("portal-killed");
     Runnable checkElasticJobs = startElasticJobs();
+    letOneCollect();
     killThePortal();
     checkElasticJobs.run();
   }
 
-  private void putAJobInEveryState(String round) {
+  private void putJobsInTheLastingStates(String round) {
     stage = new Stage(here, round);
     jobs.clear();
     for (String site : SITE_NAMES) {
@@ -88,6 +92,14 @@ final class KillTest {
     awaitParts("building", PartState.BUILDING, PartState.BUILDING);
     awaitParts("barrier", PartState.READY, PartState.BUILDING);
     awaitParts("queued", PartState.QUEUED, PartState.QUEUED);
+  }
+
+  /**
+   * Collecting ends by itself, and frees a place for the queued job, so the kill must come next.
+   */
+  private void letOneCollect() {
+    startedParts = partFolders();
+    assertThat(startedParts).hasSize(SITE_NAMES.size() * (jobs.size() - 1));
     stage.cue("collecting.go");
     api.await(jobs.get("collecting"), job -> states(job).contains(PartState.COLLECTING));
   }
@@ -210,9 +222,14 @@ final class KillTest {
 
   /** A site removes a part's folder once the portal has all of it. */
   private void assertNoPartHasEnded() {
-    for (String site : SITE_NAMES) {
-      assertThat(portal.file("sites/" + site + "/parts").toFile().list()).hasSize(jobs.size() - 1);
-    }
+    assertThat(partFolders()).containsExactlyInAnyOrderElementsOf(startedParts);
+  }
+
+  private List<String> partFolders() {
+    return SITE_NAMES.stream()
+        .flatMap(site -> Stream.of(portal.file("sites/" + site + "/parts").toFile().listFiles()))
+        .map(Object::toString)
+        .toList();
   }
 
   private void submit(String name, int filesPerRank, Object... files) {
