@@ -17,9 +17,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -42,7 +42,7 @@ final class KillTest {
   private Api api;
   private Running waiter;
   private int submitted;
-  private List<String> startedParts;
+  private List<Set<String>> startedParts;
 
   /** One test, since a portal and its sites take long to start. */
   @Test
@@ -99,7 +99,7 @@ final class KillTest {
    */
   private void letOneCollect() {
     startedParts = partFolders();
-    assertThat(startedParts).hasSize(SITE_NAMES.size() * (jobs.size() - 1));
+    assertThat(startedParts).allSatisfy(atSite -> assertThat(atSite).hasSize(jobs.size() - 1));
     stage.cue("collecting.go");
     api.await(jobs.get("collecting"), job -> states(job).contains(PartState.COLLECTING));
   }
@@ -222,13 +222,12 @@ final class KillTest {
 
   /** A site removes a part's folder once the portal has all of it. */
   private void assertNoPartHasEnded() {
-    assertThat(partFolders()).containsExactlyInAnyOrderElementsOf(startedParts);
+    assertThat(partFolders()).isEqualTo(startedParts);
   }
 
-  private List<String> partFolders() {
+  private List<Set<String>> partFolders() {
     return SITE_NAMES.stream()
-        .flatMap(site -> Stream.of(portal.file("sites/" + site + "/parts").toFile().listFiles()))
-        .map(Object::toString)
+        .map(site -> Set.of(portal.file("sites/" + site + "/parts").toFile().list()))
         .toList();
   }
 
