@@ -16,31 +16,11 @@ static void check_refused(int code, const char *name) {
 
 static void refused_by_name_across_sites(void) {
     MPI_Comm quiet, made;
-    MPI_Win window;
-    MPI_Request request;
-    int value = 0, none[MAX_RANKS] = {0};
     MPI_Comm_dup(comm, &quiet);
     MPI_Comm_set_errhandler(quiet, MPI_ERRORS_RETURN);
-    CHECK_REFUSED(MPI_Win_create, &value, sizeof value, 1, MPI_INFO_NULL, quiet, &window);
-    CHECK_REFUSED(MPI_Win_create_dynamic, MPI_INFO_NULL, quiet, &window);
-    CHECK_REFUSED(MPI_Send_init, &value, 1, MPI_INT, far - rank, 0, quiet, &request);
-    CHECK_REFUSED(MPI_Graph_create, quiet, size, none, none, 0, &made);
-    CHECK_REFUSED(MPI_Intercomm_create, quiet, 0, quiet, 0, 0, &made);
+    CHECK_REFUSED(MPI_Comm_spawn, "true", MPI_ARGV_NULL, 1, MPI_INFO_NULL, 0, quiet, &made,
+                  MPI_ERRCODES_IGNORE);
     CHECK_EQ(sum_over(quiet, 1), size);
-    MPI_Comm_free(&quiet);
-}
-
-/* The site's MPI would take the remote leader's number for one of its own ranks. */
-static void spanning_peer_communicator_is_refused(void) {
-    MPI_Comm quiet, alone, made;
-    MPI_Comm_dup(comm, &quiet);
-    MPI_Comm_dup(MPI_COMM_SELF, &alone);
-    MPI_Comm_set_errhandler(quiet, MPI_ERRORS_RETURN);
-    MPI_Comm_set_errhandler(alone, MPI_ERRORS_RETURN);
-    if (rank == 0 || rank == far) {
-        CHECK_REFUSED(MPI_Intercomm_create, alone, 0, quiet, far - rank, 0, &made);
-    }
-    MPI_Comm_free(&alone);
     MPI_Comm_free(&quiet);
 }
 
@@ -117,7 +97,6 @@ static void intercommunicator_inside_a_site(void) {
     MPI_Comm_free(&half);
 }
 
-CONFORMANCE_MAIN("refused", GRIDSPAN_CASE(refused_by_name_across_sites),
-                 GRIDSPAN_CASE(spanning_peer_communicator_is_refused), CASE(window_inside_a_site),
+CONFORMANCE_MAIN("refused", GRIDSPAN_CASE(refused_by_name_across_sites), CASE(window_inside_a_site),
                  CASE(file_inside_a_site), CASE(persistent_requests_inside_a_site),
                  CASE(graph_inside_a_site), CASE(intercommunicator_inside_a_site))

@@ -10,6 +10,7 @@
 #include "coll/short_allreduce.h"
 #include "comm/comm.h"
 #include "comm/group.h"
+#include "comm/inter.h"
 #include "data/op.h"
 #include "io/file.h"
 #include "p2p/completion.h"
@@ -17,6 +18,7 @@
 #include "p2p/probe.h"
 #include "p2p/progress.h"
 #include "p2p/request.h"
+#include "rma/window.h"
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 

@@ -12,6 +12,8 @@
 #include "io/file.h"
 #include "link/link.h"
 #include "p2p/courtesy.h"
+#include "p2p/progress.h"
+#include "p2p/remote.h"
 #include "p2p/shadow.h"
 
 bool gs_in_grid(void) {
@@ -61,8 +63,16 @@ static void agree(void) {
             native.Allreduce(MPI_IN_PLACE, least, 2 * FACTS, MPI_INT64_T, MPI_MIN, gs_grid.shadow));
     gs_grid.tag_limit = (int)least[TAG_LIMIT];
     gs_grid.any_threads = negated_greatest[THREADS] != 0;
-    gs_grid.uniform = least[BUILD] == -negated_greatest[BUILD];
+    /* Nothing is known of another world's MPI. */
+    gs_grid.uniform = least[BUILD] == -negated_greatest[BUILD] && !gs_grid.separate;
     gs_grid.long_doubles_differ = least[LONG_DOUBLE] != -negated_greatest[LONG_DOUBLE];
+}
+
+static void span_world(void) {
+    int *everyone = gs_zeroed((size_t)gs_grid.fixed, sizeof *everyone);
+    for (int i = 0; i < gs_grid.fixed; i++) everyone[i] = i;
+    gs_world = gs_comm_register(MPI_COMM_WORLD, GS_WORLD_CONTEXT, everyone, gs_grid.fixed);
+    free(everyone);
 }
 
 static void start_engine(void) {
@@ -79,10 +89,8 @@ static void start_engine(void) {
     gs_errors_start();
     gs_shadow_start();
 
-    int *everyone = gs_zeroed((size_t)gs_grid.fixed, sizeof *everyone);
-    for (int i = 0; i < gs_grid.fixed; i++) everyone[i] = i;
-    gs_world = gs_comm_register(MPI_COMM_WORLD, GS_WORLD_CONTEXT, everyone, gs_grid.fixed);
-    free(everyone);
+    if (gs_grid.separate) gs_errors_add_lost_class();
+    if (!gs_grid.separate && !gs_grid.visiting) span_world();
     gs_enter("MPI_Init");
     agree();
     gs_grid.active = true;
@@ -94,6 +102,8 @@ static void stop_engine(void) {
     if (gs_grid.elastic) gs_elastic_stop();
     gs_enter("MPI_Finalize");
     gs_files_stop();
+    if (gs_grid.separate)
+        for (gs_patience patience = {0}; gs_remote_is_sending();) gs_idle(&patience);
     /* Until all have come here, some rank may still pull a buffered or freed send from this one. */
     gs_schedule *plan = gs_world ? gs_schedule_new(gs_world) : NULL;
     if (plan)
@@ -126,7 +136,7 @@ static int join_job(int error) {
     GS_MUST(native.Comm_rank(MPI_COMM_WORLD, &rank));
     GS_MUST(native.Comm_size(MPI_COMM_WORLD, &size));
     gs_link_open(rank, size);
-    gs_link_await_welcome();
+    gs_link_await_welcome(rank, size);
     if (gs_grid.site_count > 1 || gs_grid.elastic) start_engine();
     GS_MUST(native.Comm_create_keyval(MPI_COMM_NULL_COPY_FN, leave_job, &key, NULL));
     GS_MUST(native.Comm_set_attr(MPI_COMM_SELF, key, NULL));

@@ -109,7 +109,9 @@ int gs_raise_mildly(MPI_Comm comm, int code) {
 
 void gs_errors_add_lost_class(void) {
     GS_MUST(native.Add_error_class(&gs_lost_error));
-    GS_MUST(native.Add_error_string(gs_lost_error, "GRIDSPAN_ERR_LOST: a portable rank is gone"));
+    GS_MUST(native.Add_error_string(
+        gs_lost_error, gs_grid.separate ? "GRIDSPAN_ERR_LOST: another world is gone"
+                                        : "GRIDSPAN_ERR_LOST: a portable rank is gone"));
 }
 
 int gs_raise(MPI_Comm comm, int code, const char *format, ...) {

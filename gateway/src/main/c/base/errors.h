@@ -15,7 +15,7 @@ int gs_raise_code(MPI_Comm comm, int code);
 /* The same for an error that a portable rank has caused, and that therefore never ends the job. */
 int gs_raise_mildly(MPI_Comm comm, int code);
 
-/* GRIDSPAN_ERR_LOST, in an elastic job; else no error's code. */
+/* GRIDSPAN_ERR_LOST, in an elastic job or one of separate worlds; else no error's code. */
 extern int gs_lost_error;
 void gs_errors_add_lost_class(void);
 

@@ -21,7 +21,9 @@ typedef struct {
 typedef struct {
     /* True from MPI_Init to MPI_Finalize in a job of several sites, or an elastic one. */
     bool active;
-    bool elastic; /* portable nodes may join */
+    bool elastic;  /* portable nodes may join */
+    bool visiting; /* this rank is one of theirs, in WebAssembly or on a machine that has joined */
+    bool separate; /* each site has its own MPI_COMM_WORLD, and may come and go */
     int endpoint;
     int fixed, endpoints; /* of all sites; and more than any that this rank has heard of */
     gs_site *sites;       /* in an elastic job one more follows, for all portable nodes */

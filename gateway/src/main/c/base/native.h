@@ -14,6 +14,13 @@ typedef struct {
 
 extern gs_native_functions native;
 
+/* The form of a function that takes any count which this MPI lets a program give. */
+#if MPI_VERSION >= 4
+#define GS_LARGE(name) native.name##_c
+#else
+#define GS_LARGE(name) native.name
+#endif
+
 /* Fills `native` on first use; for code that may run before MPI_Init. */
 const gs_native_functions *gs_native(void);
 

@@ -57,7 +57,7 @@ static bool has_layout(const gs_data *blocks, const gs_layout *layout, int size)
     return true;
 }
 
-static int plan_blocks(const void *input, int count, MPI_Datatype type, gs_blocks output,
+static int plan_blocks(const void *input, MPI_Count count, MPI_Datatype type, gs_blocks output,
                        gs_schedule *plan) {
     const gs_comm *comm = gs_schedule_comm(plan);
     gs_data *blocks;
@@ -88,13 +88,13 @@ static int plan_blocks(const void *input, int count, MPI_Datatype type, gs_block
     return MPI_SUCCESS;
 }
 
-int gs_plan_Allgather(const void *input, int count, MPI_Datatype type, void *output,
-                      int output_count, MPI_Datatype output_type, gs_schedule *plan) {
+int gs_plan_Allgather(const void *input, MPI_Count count, MPI_Datatype type, void *output,
+                      MPI_Count output_count, MPI_Datatype output_type, gs_schedule *plan) {
     return plan_blocks(input, count, type, gs_even_blocks(output, output_count, output_type), plan);
 }
 
-int gs_plan_Allgatherv(const void *input, int count, MPI_Datatype type, void *output,
-                       const int counts[], const int displacements[], MPI_Datatype output_type,
+int gs_plan_Allgatherv(const void *input, MPI_Count count, MPI_Datatype type, void *output,
+                       gs_counts counts, gs_counts displacements, MPI_Datatype output_type,
                        gs_schedule *plan) {
     return plan_blocks(input, count, type,
                        gs_varied_blocks(output, counts, displacements, output_type), plan);

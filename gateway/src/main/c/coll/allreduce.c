@@ -29,8 +29,8 @@ static void fold_once(gs_lane *lane, void *state) {
     gs_broadcast(lane, 0, output);
 }
 
-int gs_plan_Allreduce(const void *input, void *output, int count, MPI_Datatype type, MPI_Op op,
-                      gs_schedule *plan) {
+int gs_plan_Allreduce(const void *input, void *output, MPI_Count count, MPI_Datatype type,
+                      MPI_Op op, gs_schedule *plan) {
     gs_reduction *reduction = gs_plan_alloc(plan, 1, sizeof *reduction);
     int error = gs_reduction_plan(plan, input, output, true, count, type, op, reduction);
     if (error) return error;

@@ -26,26 +26,22 @@ static int plan_blocks(gs_blocks input, gs_blocks output, gs_schedule *plan) {
     return MPI_SUCCESS;
 }
 
-int gs_plan_Alltoall(const void *input, int input_count, MPI_Datatype input_type, void *output,
-                     int count, MPI_Datatype type, gs_schedule *plan) {
+int gs_plan_Alltoall(const void *input, MPI_Count input_count, MPI_Datatype input_type,
+                     void *output, MPI_Count count, MPI_Datatype type, gs_schedule *plan) {
     return plan_blocks(gs_even_blocks(input, input_count, input_type),
                        gs_even_blocks(output, count, type), plan);
 }
 
-int gs_plan_Alltoallv(const void *input, const int input_counts[], const int input_displacements[],
-                      MPI_Datatype input_type, void *output, const int counts[],
-                      const int displacements[], MPI_Datatype type, gs_schedule *plan) {
+int gs_plan_Alltoallv(const void *input, gs_counts input_counts, gs_counts input_displacements,
+                      MPI_Datatype input_type, void *output, gs_counts counts,
+                      gs_counts displacements, MPI_Datatype type, gs_schedule *plan) {
     return plan_blocks(gs_varied_blocks(input, input_counts, input_displacements, input_type),
                        gs_varied_blocks(output, counts, displacements, type), plan);
 }
 
-int gs_plan_Alltoallw(const void *input, const int input_counts[], const int input_displacements[],
-                      const MPI_Datatype input_types[], void *output, const int counts[],
-                      const int displacements[], const MPI_Datatype types[], gs_schedule *plan) {
-    gs_blocks outgoing =
-        gs_varied_blocks(input, input_counts, input_displacements, MPI_DATATYPE_NULL);
-    gs_blocks incoming = gs_varied_blocks(output, counts, displacements, MPI_DATATYPE_NULL);
-    outgoing.types = input_types;
-    incoming.types = types;
-    return plan_blocks(outgoing, incoming, plan);
+int gs_plan_Alltoallw(const void *input, gs_counts input_counts, gs_counts input_displacements,
+                      const MPI_Datatype input_types[], void *output, gs_counts counts,
+                      gs_counts displacements, const MPI_Datatype types[], gs_schedule *plan) {
+    return plan_blocks(gs_typed_blocks(input, input_counts, input_displacements, input_types),
+                       gs_typed_blocks(output, counts, displacements, types), plan);
 }

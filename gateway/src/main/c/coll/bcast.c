@@ -14,19 +14,12 @@ static void build(gs_lane *lane, void *state) {
     gs_broadcast(lane, call->root, gs_segment(call->bytes, GS_SEGMENT_BYTES, gs_lane_index(lane)));
 }
 
-int gs_plan_Bcast(void *buffer, int count, MPI_Datatype type, int root, gs_schedule *plan) {
+int gs_plan_Bcast(void *buffer, MPI_Count count, MPI_Datatype type, int root, gs_schedule *plan) {
     gs_data data;
     int error = gs_plan_root(plan, root);
     if (error || (error = gs_plan_data(plan, buffer, count, type, &data))) return error;
     broadcast *call = gs_plan_alloc(plan, 1, sizeof *call);
-    *call = (broadcast){gs_raw(buffer, gs_bytes(data), data.type->element), root};
-    if (!data.type->dense) {
-        call->bytes = gs_plan_buffer(plan, call->bytes.type, call->bytes.count);
-        if (gs_schedule_comm(plan)->rank == root)
-            gs_plan_copy(plan, data, call->bytes);
-        else
-            gs_plan_copy_last(plan, call->bytes, data);
-    }
+    *call = (broadcast){gs_plan_packed(plan, data, gs_schedule_comm(plan)->rank == root), root};
     gs_plan_lanes(plan, gs_segment_count(call->bytes.count, GS_SEGMENT_BYTES), build, call);
     return MPI_SUCCESS;
 }

@@ -191,7 +191,7 @@ static void build_direct(gs_lane *lane, const exchange *call) {
     /* Each rank starts with its neighbour, so that they do not all send to the same one first. */
     for (int distance = 1; distance < comm->size; distance++) {
         int rank = (comm->rank + distance) % comm->size;
-        bool unbundled = gs_comm_is_local(comm, rank) || gs_comm_has_guests(comm);
+        bool unbundled = gs_comm_is_local(comm, rank) || call->blocks.direct;
         if (receives && unbundled && includes(call->blocks.sender, rank) &&
             gs_bytes(block_from(call, rank)) > 0)
             gs_lane_receive(lane, block_from(call, rank), rank);
@@ -205,7 +205,7 @@ static void build_direct(gs_lane *lane, const exchange *call) {
 static void build(gs_lane *lane, void *state) {
     if (gs_lane_index(lane) == DIRECT_LANE)
         build_direct(lane, state);
-    else if (!gs_comm_has_guests(gs_lane_comm(lane)))
+    else if (!((exchange *)state)->blocks.direct)
         build_bundled(lane, state);
 }
 
@@ -213,6 +213,7 @@ void gs_plan_exchange(gs_schedule *plan, gs_exchange blocks) {
     const gs_comm *comm = gs_schedule_comm(plan);
     int64_t pairs = (int64_t)(blocks.sender == GS_EVERYONE ? comm->size : 1) *
                     (blocks.receiver == GS_EVERYONE ? comm->size : 1);
+    blocks.direct |= gs_comm_has_guests(comm);
     exchange *call = gs_plan_alloc(plan, 1, sizeof *call);
     /* A hub sees at most a quarter of all pairs. */
     *call = (exchange){.blocks = blocks,

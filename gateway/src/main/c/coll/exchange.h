@@ -15,6 +15,7 @@ typedef struct {
     int sender, receiver; /* a rank, or GS_EVERYONE */
     /* A sender's blocks and a receiver's: one per rank if the other side is everyone, else one. */
     gs_data *outgoing, *incoming;
+    bool direct; /* no block is bundled, so ranks without one need not take part */
 } gs_exchange;
 
 void gs_plan_exchange(gs_schedule *plan, gs_exchange exchange);

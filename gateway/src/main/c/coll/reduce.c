@@ -12,7 +12,7 @@ static void build(gs_lane *lane, void *state) {
                  gs_reduction_output(lane, &call->reduction));
 }
 
-int gs_plan_Reduce(const void *input, void *output, int count, MPI_Datatype type, MPI_Op op,
+int gs_plan_Reduce(const void *input, void *output, MPI_Count count, MPI_Datatype type, MPI_Op op,
                    int root, gs_schedule *plan) {
     reduce *call = gs_plan_alloc(plan, 1, sizeof *call);
     call->root = root;

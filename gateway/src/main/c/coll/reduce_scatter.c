@@ -42,22 +42,21 @@ static gs_data order_by_site(gs_schedule *plan, gs_data input, const gs_layout *
 }
 
 /* Rank i gets counts[i * stride] elements. */
-static int plan_blocks(const void *input, void *output, const int *counts, int stride,
+static int plan_blocks(const void *input, void *output, gs_counts counts, int stride,
                        MPI_Datatype type, MPI_Op op, gs_schedule *plan) {
     const gs_comm *comm = gs_schedule_comm(plan);
     int64_t *count = gs_plan_alloc(plan, (size_t)comm->size, sizeof *count);
-    int largest = 0;
+    int64_t largest = 0;
     for (int rank = 0; rank < comm->size; rank++) {
-        if ((count[rank] = counts[rank * stride]) < 0)
+        if ((count[rank] = gs_count_at(counts, rank * stride)) < 0)
             return gs_raise(comm->handle, MPI_ERR_COUNT, "the count for rank %d is negative", rank);
-        largest = GS_MAX(largest, counts[rank * stride]);
+        largest = GS_MAX(largest, count[rank]);
     }
     reduce_scatter *call = gs_plan_alloc(plan, 1, sizeof *call);
     gs_reduction *reduction = &call->reduction;
     if (input == MPI_IN_PLACE) input = output;
     int error = gs_reduction_plan(plan, input, NULL, false, largest, type, op, reduction);
-    if (!error)
-        error = gs_plan_data(plan, output, (int)count[comm->rank], type, &reduction->output);
+    if (!error) error = gs_plan_data(plan, output, count[comm->rank], type, &reduction->output);
     if (error || reduction->input.type->size == 0) return error;
     call->layout = gs_layout_by_site(plan, count, reduction->step);
     if (input == output || comm->run_count > comm->site_count)
@@ -66,12 +65,12 @@ static int plan_blocks(const void *input, void *output, const int *counts, int s
     return MPI_SUCCESS;
 }
 
-int gs_plan_Reduce_scatter(const void *input, void *output, const int counts[], MPI_Datatype type,
+int gs_plan_Reduce_scatter(const void *input, void *output, gs_counts counts, MPI_Datatype type,
                            MPI_Op op, gs_schedule *plan) {
     return plan_blocks(input, output, counts, 1, type, op, plan);
 }
 
-int gs_plan_Reduce_scatter_block(const void *input, void *output, int count, MPI_Datatype type,
-                                 MPI_Op op, gs_schedule *plan) {
-    return plan_blocks(input, output, &count, 0, type, op, plan);
+int gs_plan_Reduce_scatter_block(const void *input, void *output, MPI_Count count,
+                                 MPI_Datatype type, MPI_Op op, gs_schedule *plan) {
+    return plan_blocks(input, output, GS_COUNTS(&count), 0, type, op, plan);
 }

@@ -12,10 +12,11 @@ void gs_reduction_divide(gs_reduction *reduction, const gs_comm *comm, bool comm
     reduction->my_part = commutative ? comm->here : &comm->runs[comm->my_run];
     int64_t bytes = GS_SEGMENT_BYTES / GS_MAX(reduction->part_count / FULL_SEGMENT_PARTS, 1);
     reduction->step = GS_MAX(bytes / GS_MAX(reduction->input.type->size, 1), 1);
+    reduction->commutative = commutative;
 }
 
 int gs_reduction_plan(gs_schedule *plan, const void *input, void *output, bool has_output,
-                      int count, MPI_Datatype type, MPI_Op op, gs_reduction *reduction) {
+                      MPI_Count count, MPI_Datatype type, MPI_Op op, gs_reduction *reduction) {
     const gs_comm *comm = gs_schedule_comm(plan);
     reduction->in_place = has_output && input == MPI_IN_PLACE;
     int error =

@@ -7,7 +7,7 @@
 
 typedef struct {
     gs_data input, output;
-    bool in_place;
+    bool in_place, commutative;
     const gs_team *parts, *my_part;
     int part_count;
     int64_t step; /* elements per segment */
@@ -16,7 +16,7 @@ typedef struct {
 /* Checks the input, which may be MPI_IN_PLACE, and the operation. The output is checked if this
  * rank has one. */
 int gs_reduction_plan(gs_schedule *plan, const void *input, void *output, bool has_output,
-                      int count, MPI_Datatype type, MPI_Op op, gs_reduction *reduction);
+                      MPI_Count count, MPI_Datatype type, MPI_Op op, gs_reduction *reduction);
 
 /* Sets the parts and the step. */
 void gs_reduction_divide(gs_reduction *reduction, const gs_comm *comm, bool commutative);

@@ -87,7 +87,7 @@ static void build(gs_lane *lane, void *state) {
         gs_lane_reduce(lane, prefix, output);
 }
 
-static int plan_scan(const void *input, void *output, int count, MPI_Datatype type, MPI_Op op,
+static int plan_scan(const void *input, void *output, MPI_Count count, MPI_Datatype type, MPI_Op op,
                      bool exclusive, gs_schedule *plan) {
     const gs_comm *comm = gs_schedule_comm(plan);
     scan *call = gs_plan_alloc(plan, 1, sizeof *call);
@@ -101,12 +101,12 @@ static int plan_scan(const void *input, void *output, int count, MPI_Datatype ty
     return MPI_SUCCESS;
 }
 
-int gs_plan_Scan(const void *input, void *output, int count, MPI_Datatype type, MPI_Op op,
+int gs_plan_Scan(const void *input, void *output, MPI_Count count, MPI_Datatype type, MPI_Op op,
                  gs_schedule *plan) {
     return plan_scan(input, output, count, type, op, false, plan);
 }
 
-int gs_plan_Exscan(const void *input, void *output, int count, MPI_Datatype type, MPI_Op op,
+int gs_plan_Exscan(const void *input, void *output, MPI_Count count, MPI_Datatype type, MPI_Op op,
                    gs_schedule *plan) {
     return plan_scan(input, output, count, type, op, true, plan);
 }

@@ -6,6 +6,7 @@
 #include "p2p/completion.h"
 #include "p2p/internal.h"
 #include "p2p/peer.h"
+#include "p2p/persistent.h"
 #include "p2p/progress.h"
 
 /* With full segments that is 16 MiB in flight, which fills a long link and bounds the buffers. */
@@ -17,7 +18,7 @@ typedef struct {
     enum { SEND, RECEIVE, WAIT, COPY, REDUCE, CALL } kind;
     gs_data data, target;
     int rank;
-    int64_t lane; /* of the sender */
+    int64_t lane; /* that the sender names */
     gs_blob *blob;
     gs_lane_function *function;
     void *state;
@@ -35,8 +36,9 @@ typedef struct {
 } pointers;
 
 struct gs_schedule {
+    gs_persistent persistent; /* in use if it has a `start` */
     gs_comm *comm;
-    gs_request *request;
+    gs_request *request; /* NULL unless it is running */
     uint32_t number;
     MPI_Op op;
     int error;
@@ -44,7 +46,7 @@ struct gs_schedule {
     int64_t lanes, started, ended;
     gs_lane_function *build;
     void *state;
-    steps last_copies;
+    steps first_copies, last_copies;
     pointers memory, types;
 };
 
@@ -93,6 +95,7 @@ static void destroy(gs_schedule *plan) {
     for (size_t i = 0; i < plan->types.count; i++) gs_type_release(plan->types.items[i]);
     if (plan->op != MPI_OP_NULL) gs_op_release(plan->op);
     free(plan->types.items);
+    free(plan->first_copies.items);
     free(plan->last_copies.items);
     free_all(plan->memory);
     free(plan);
@@ -166,27 +169,33 @@ static void agree(gs_lane *lane, void *state) {
         if (rank != coordinator) gs_lane_send(lane, nothing, rank);
 }
 
+static void run_copies(gs_schedule *plan, steps copies) {
+    for (size_t i = 0; i < copies.count; i++)
+        note(plan, gs_copy(copies.items[i].data, copies.items[i].target));
+}
+
+static void start_lane(gs_schedule *plan, gs_lane_function *build) {
+    gs_lane *lane = gs_alloc(sizeof *lane);
+    *lane = (gs_lane){.plan = plan, .index = plan->started++};
+    build(lane, plan->state);
+    advance(lane);
+}
+
 /* Lanes start in the same order everywhere, so the oldest open one always runs at all ranks. */
 static void start_lanes(gs_schedule *plan) {
-    while (plan->started < plan->lanes && plan->started - plan->ended < MAX_ACTIVE_LANES) {
-        gs_lane *lane = gs_alloc(sizeof *lane);
-        *lane = (gs_lane){.plan = plan, .index = plan->started++};
-        plan->build(lane, plan->state);
-        advance(lane);
-    }
-    if (plan->ended < plan->lanes) return;
-    for (size_t i = 0; i < plan->last_copies.count; i++)
-        gs_plan_copy(plan, plan->last_copies.items[i].data, plan->last_copies.items[i].target);
+    while (plan->started < plan->lanes && plan->started - plan->ended < MAX_ACTIVE_LANES)
+        start_lane(plan, plan->build);
+    if (plan->ended < plan->started) return;
+    if (!plan->agreeing) run_copies(plan, plan->last_copies);
     if (gs_comm_has_guests(plan->comm) && !plan->agreeing) {
         plan->agreeing = true;
-        plan->last_copies.count = 0;
-        gs_plan_lanes(plan, plan->lanes + 1, agree, NULL);
-        start_lanes(plan);
-        return;
+        start_lane(plan, agree);
+        if (plan->ended < plan->started) return;
     }
     plan->request->error = plan->error;
     gs_request_complete(plan->request);
-    destroy(plan);
+    plan->request = NULL;
+    if (!plan->persistent.start) destroy(plan);
 }
 
 static void step_done(gs_request *request) {
@@ -197,7 +206,8 @@ static void step_done(gs_request *request) {
     if (request->error)
         note(plan, gs_peer_is_guest(request->remote.peer) ? gs_lost_error : request->error);
     else if (request->envelope.failed)
-        note(plan, gs_comm_has_guests(plan->comm) ? gs_lost_error : MPI_ERR_OTHER);
+        note(plan,
+             gs_comm_has_guests(plan->comm) || gs_grid.separate ? gs_lost_error : MPI_ERR_OTHER);
     if (--lane->pending > 0) return;
     advance(lane);
     start_lanes(plan);
@@ -212,6 +222,9 @@ gs_schedule *gs_schedule_new(gs_comm *comm) {
 static gs_request *launch(gs_schedule *plan) {
     gs_request *request = plan->request = gs_request_new(gs_raw(NULL, 0, GS_UNKNOWN), plan->comm);
     gs_request_expect(request);
+    plan->started = plan->ended = plan->error = 0;
+    plan->agreeing = plan->settled = false;
+    run_copies(plan, plan->first_copies);
     start_lanes(plan);
     return request;
 }
@@ -230,6 +243,25 @@ int gs_schedule_start(gs_schedule *plan, int error, MPI_Request *started) {
     return MPI_SUCCESS;
 }
 
+static int start_again(gs_persistent *persistent, gs_request **run) {
+    *run = launch((gs_schedule *)persistent);
+    return MPI_SUCCESS;
+}
+
+static void let_go(gs_persistent *persistent) {
+    gs_schedule *plan = (gs_schedule *)persistent;
+    persistent->start = NULL;
+    if (!plan->request) destroy(plan);
+}
+
+/* All runs have the same tags, since ranks may start their persistent collectives in any order. */
+int gs_schedule_keep(gs_schedule *plan, int error, MPI_Request *handle) {
+    if (error) return destroy(plan), error;
+    plan->persistent = (gs_persistent){.start = start_again, .release = let_go, .comm = plan->comm};
+    *handle = gs_persistent_publish(&plan->persistent);
+    return MPI_SUCCESS;
+}
+
 gs_comm *gs_schedule_comm(const gs_schedule *plan) { return plan->comm; }
 
 void *gs_plan_alloc(gs_schedule *plan, size_t count, size_t size) {
@@ -240,7 +272,8 @@ gs_data gs_plan_buffer(gs_schedule *plan, gs_type *type, int64_t count) {
     return buffer_in(&plan->memory, type, count);
 }
 
-int gs_plan_data(gs_schedule *plan, const void *base, int count, MPI_Datatype type, gs_data *data) {
+int gs_plan_data(gs_schedule *plan, const void *base, MPI_Count count, MPI_Datatype type,
+                 gs_data *data) {
     int error = gs_data_describe(plan->comm->handle, base, count, type, data);
     if (!error && !data->type->predefined) gs_type_retain(add_pointer(&plan->types, data->type));
     return error;
@@ -257,7 +290,9 @@ int gs_plan_root(gs_schedule *plan, int root) {
                                          : gs_comm_bad_rank(plan->comm, MPI_ERR_ROOT, root);
 }
 
-void gs_plan_copy(gs_schedule *plan, gs_data from, gs_data to) { note(plan, gs_copy(from, to)); }
+void gs_plan_copy(gs_schedule *plan, gs_data from, gs_data to) {
+    add_step(&plan->first_copies, (step){.kind = COPY, .data = from, .target = to});
+}
 
 void gs_plan_copy_last(gs_schedule *plan, gs_data from, gs_data to) {
     add_step(&plan->last_copies, (step){.kind = COPY, .data = from, .target = to});
@@ -284,7 +319,11 @@ gs_data gs_lane_buffer(gs_lane *lane, gs_data like) {
 }
 
 void gs_lane_send(gs_lane *lane, gs_data data, int rank) {
-    add_step(&lane->steps, (step){.kind = SEND, .data = data, .rank = rank, .lane = lane->index});
+    gs_lane_send_as_lane(lane, data, rank, lane->index);
+}
+
+void gs_lane_send_as_lane(gs_lane *lane, gs_data data, int rank, int64_t index) {
+    add_step(&lane->steps, (step){.kind = SEND, .data = data, .rank = rank, .lane = index});
 }
 
 void gs_lane_receive(gs_lane *lane, gs_data data, int rank) {

@@ -3,7 +3,8 @@
  * A schedule is a number of lanes that run side by side, which is how large data is pipelined. A
  * lane is a list of steps, built when its turn comes. Sends and receives start without waiting;
  * any other step first waits for all before it. After an error a lane goes on to its end, and its
- * sends carry the failure to the ranks that depend on them. */
+ * sends carry the failure to the ranks that depend on them. A persistent collective runs its
+ * schedule many times, so planning must not touch the program's data. */
 #pragma once
 
 #include "comm/comm.h"
@@ -25,17 +26,19 @@ gs_comm *gs_schedule_comm(const gs_schedule *plan);
 /* Each takes the result of planning, and frees the schedule in the end. */
 int gs_schedule_run(gs_schedule *plan, int error);
 int gs_schedule_start(gs_schedule *plan, int error, MPI_Request *started);
+int gs_schedule_keep(gs_schedule *plan, int error, MPI_Request *persistent);
 
 /* Zeroed memory that lasts as long as the schedule. */
 void *gs_plan_alloc(gs_schedule *plan, size_t count, size_t size);
 gs_data gs_plan_buffer(gs_schedule *plan, gs_type *type, int64_t count);
 
 /* Checks and retains the program's arguments. Errors are raised. */
-int gs_plan_data(gs_schedule *plan, const void *base, int count, MPI_Datatype type, gs_data *data);
+int gs_plan_data(gs_schedule *plan, const void *base, MPI_Count count, MPI_Datatype type,
+                 gs_data *data);
 int gs_plan_op(gs_schedule *plan, MPI_Op op, gs_data data);
 int gs_plan_root(gs_schedule *plan, int root);
 
-/* Copies now, or when all lanes have ended. */
+/* Copies before the first lane starts, or when all have ended. */
 void gs_plan_copy(gs_schedule *plan, gs_data from, gs_data to);
 void gs_plan_copy_last(gs_schedule *plan, gs_data from, gs_data to);
 
@@ -55,7 +58,8 @@ gs_data gs_lane_buffer(gs_lane *lane, gs_data like);
 
 void gs_lane_send(gs_lane *lane, gs_data data, int rank);
 void gs_lane_receive(gs_lane *lane, gs_data data, int rank);
-/* Receives what another lane sends. */
+/* For a message between lanes that differ, or one of several that must be told apart. */
+void gs_lane_send_as_lane(gs_lane *lane, gs_data data, int rank, int64_t index);
 void gs_lane_receive_from_lane(gs_lane *lane, gs_data data, int rank, int64_t index);
 /* Receives any number of bytes, into memory of the lane. */
 void gs_lane_receive_blob(gs_lane *lane, gs_blob *blob, int rank);

@@ -1,5 +1,16 @@
 #include "coll/segments.h"
 
+gs_data gs_plan_packed(gs_schedule *plan, gs_data data, bool is_input) {
+    gs_data bytes = gs_raw(data.base, gs_bytes(data), data.type->element);
+    if (data.type->dense) return bytes;
+    bytes = gs_plan_buffer(plan, bytes.type, bytes.count);
+    if (is_input)
+        gs_plan_copy(plan, data, bytes);
+    else
+        gs_plan_copy_last(plan, bytes, data);
+    return bytes;
+}
+
 gs_layout gs_layout_by_site(gs_schedule *plan, int64_t *count, int64_t step) {
     const gs_comm *comm = gs_schedule_comm(plan);
     gs_layout layout = {.start = gs_plan_alloc(plan, (size_t)comm->size, sizeof *layout.start),

@@ -12,6 +12,10 @@ static inline gs_data gs_segment(gs_data data, int64_t step, int64_t index) {
     return gs_slice(data, index * step, GS_MIN(step, data.count - index * step));
 }
 
+/* The data as packed bytes, which are taken from it at the start, or else put into it at the end.
+ */
+gs_data gs_plan_packed(gs_schedule *plan, gs_data data, bool is_input);
+
 /* Every rank's block in one vector, ordered by site, with segments that stay within a site. */
 typedef struct {
     int site;

@@ -15,6 +15,7 @@ gs_cart *gs_cart_copy(const gs_cart *cart) {
 }
 
 static int count_points(const gs_comm *comm, int dimensions, const int sizes[], int *points) {
+    if (comm->is_inter) return gs_no_inter(comm);
     if (dimensions < 0)
         return gs_raise(comm->handle, MPI_ERR_DIMS, "%d dimensions were asked for", dimensions);
     int64_t product = 1;
@@ -163,6 +164,6 @@ int gs_Cartdim_get(gs_comm *comm, int *dimensions) {
 }
 
 int gs_Topo_test(gs_comm *comm, int *kind) {
-    *kind = comm->cart ? MPI_CART : MPI_UNDEFINED;
+    *kind = comm->cart ? MPI_CART : comm->graph ? comm->graph->kind : MPI_UNDEFINED;
     return MPI_SUCCESS;
 }

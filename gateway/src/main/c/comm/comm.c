@@ -1,19 +1,29 @@
 #include "comm/comm.h"
 
+#include <string.h>
+#include <time.h>
+
 #include "base/errors.h"
 #include "base/grid.h"
-#include "comm/group.h"
+#include "comm/cart.h"
 #include "elastic/loose.h"
 #include "elastic/screen.h"
+#include "p2p/departure.h"
 #include "p2p/match.h"
 
 gs_comm *gs_world;
 gs_map gs_spanning_comms;
+gs_list gs_comms;
 
 uint64_t gs_context_propose(void) {
     /* The proposer's endpoint is part of it, so agreeing takes no more than adopting one. */
     static uint64_t proposals;
-    return (uint64_t)(gs_grid.endpoint + 1) << 40 | ++proposals << 1;
+    /* A separate world may be started again. It then counts on from a later time, in units that
+     * are shorter than making a communicator takes. */
+    struct timespec now;
+    if (!proposals && gs_grid.separate && timespec_get(&now, TIME_UTC))
+        proposals = (uint64_t)now.tv_sec * 100000 + (uint64_t)now.tv_nsec / 10000;
+    return (uint64_t)(gs_grid.endpoint + 1) << 40 | (++proposals << 1 & ((UINT64_C(1) << 40) - 1));
 }
 
 static void lay_out_sites(gs_comm *comm) {
@@ -53,6 +63,30 @@ static void lay_out_runs(gs_comm *comm) {
     comm->runs = gs_resize(comm->runs, (size_t)comm->run_count, sizeof *comm->runs);
 }
 
+/* The parts of the teams that lie in the side. */
+static gs_team *cut_teams(const gs_team *teams, int count, const gs_side *side, int *kept) {
+    gs_team *parts = gs_zeroed((size_t)count, sizeof *parts);
+    for (const gs_team *team = teams; team < teams + count; team++) {
+        gs_team *part = &parts[*kept];
+        for (int i = 0; i < team->size; i++)
+            if (gs_side_has(side, team->ranks[i]) && part->size++ == 0)
+                part->ranks = &team->ranks[i];
+        *kept += part->size > 0;
+    }
+    return parts;
+}
+
+static void lay_out_sides(gs_comm *comm, int boundary) {
+    gs_side sides[] = {{.size = boundary}, {.first = boundary, .size = comm->size - boundary}};
+    for (gs_side *side = sides; side < sides + 2; side++) {
+        side->sites = cut_teams(comm->sites, comm->site_count, side, &side->site_count);
+        side->runs = cut_teams(comm->runs, comm->run_count, side, &side->run_count);
+    }
+    comm->is_inter = true;
+    comm->own = sides[comm->rank >= boundary];
+    comm->other = sides[comm->rank < boundary];
+}
+
 static gs_comm *add(MPI_Comm handle, uint64_t context, const int *endpoints, int size, bool loose) {
     gs_comm *comm = gs_alloc(sizeof *comm);
     *comm = (gs_comm){.handle = handle, .context = context, .size = size, .references = 1};
@@ -63,9 +97,14 @@ static gs_comm *add(MPI_Comm handle, uint64_t context, const int *endpoints, int
     }
     lay_out_sites(comm);
     lay_out_runs(comm);
+    comm->own = comm->other = (gs_side){.size = size};
+    comm->is_private = handle == gs_grid.self;
+    comm->by_shadow = loose || comm->is_private;
     comm->queues = gs_queues_of(context);
-    comm->queues->comm = comm;
-    gs_map_put(&gs_spanning_comms, GS_KEY(handle), comm);
+    comm->queues->comm = comm->queues->owner = comm;
+    gs_queues_of(gs_comm_internal_context(comm))->owner = comm;
+    gs_list_append(&gs_comms, &comm->node);
+    if (!comm->is_private) gs_map_put(&gs_spanning_comms, GS_KEY(handle), comm);
     if (loose) gs_loose_open(comm);
     gs_screen_open(context);
     return comm;
@@ -80,18 +119,46 @@ gs_comm *gs_comm_register_loose(MPI_Comm handle, uint64_t context, const int *en
     return add(handle, context, endpoints, size, true);
 }
 
+gs_comm *gs_comm_register_inter(MPI_Comm handle, uint64_t context, gs_group both, int boundary) {
+    gs_comm *comm = add(handle, context, both.endpoints, both.size, false);
+    lay_out_sides(comm, boundary);
+    return comm;
+}
+
+gs_comm *gs_comm_register_copy(const gs_comm *model, MPI_Comm handle, uint64_t context) {
+    int *endpoints = gs_comm_endpoints(model);
+    gs_comm *copy = add(handle, context, endpoints, model->size, model->loose != NULL);
+    free(endpoints);
+    if (model->is_inter) lay_out_sides(copy, GS_MAX(model->own.first, model->other.first));
+    copy->cart = gs_cart_copy(model->cart);
+    if (model->graph) {
+        size_t bytes = sizeof *model->graph + model->graph->count * sizeof(int);
+        copy->graph = memcpy(gs_alloc(bytes), model->graph, bytes);
+    }
+    gs_comm_inherit_departures(copy, model);
+    return copy;
+}
+
+gs_group gs_side_members(const gs_comm *comm, const gs_side *side) {
+    gs_group group = {gs_zeroed((size_t)side->size, sizeof(int)), side->size};
+    for (int i = 0; i < side->size; i++)
+        group.endpoints[i] = comm->members[side->first + i].endpoint;
+    return group;
+}
+
 int *gs_comm_endpoints(const gs_comm *comm) {
-    int *endpoints = gs_zeroed((size_t)comm->size, sizeof *endpoints);
-    for (int rank = 0; rank < comm->size; rank++) endpoints[rank] = comm->members[rank].endpoint;
-    return endpoints;
+    return gs_side_members(comm, &(gs_side){.size = comm->size}).endpoints;
 }
 
 int gs_comm_release(gs_comm *comm) {
     if (comm->references > 1) return comm->references--, MPI_SUCCESS;
-    /* This runs the attributes' delete callbacks, which may still use the communicator. */
-    int error = native.Comm_free(&(MPI_Comm){comm->handle});
-    if (error) return error;
-    gs_map_remove(&gs_spanning_comms, GS_KEY(comm->handle));
+    if (!comm->is_private) {
+        /* This runs the attributes' delete callbacks, which may still use the communicator. */
+        int error = native.Comm_free(&(MPI_Comm){comm->handle});
+        if (error) return error;
+        gs_map_remove(&gs_spanning_comms, GS_KEY(comm->handle));
+    }
+    gs_list_remove(&gs_comms, &comm->node);
     if (comm->loose) gs_loose_close(comm);
     gs_queues_forget(comm->queues);
     gs_queues_forget(gs_queues_of(gs_comm_internal_context(comm)));
@@ -99,12 +166,23 @@ int gs_comm_release(gs_comm *comm) {
     free(comm->sites);
     free(comm->by_site);
     free(comm->runs);
+    free(comm->own.sites);
+    free(comm->own.runs);
+    free(comm->other.sites);
+    free(comm->other.runs);
     free(comm->cart);
+    free(comm->graph);
+    free(comm->departed);
+    gs_map_destroy(&comm->partitioned);
     free(comm);
     return MPI_SUCCESS;
 }
 
 int gs_comm_bad_rank(const gs_comm *comm, int code, int rank) {
     return gs_raise(comm->handle, code, "there is no rank %d in a communicator of %d", rank,
-                    comm->size);
+                    comm->other.size);
+}
+
+int gs_no_inter(const gs_comm *comm) {
+    return gs_raise(comm->handle, MPI_ERR_COMM, "it takes no intercommunicator");
 }

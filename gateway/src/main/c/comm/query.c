@@ -11,37 +11,60 @@ static int answer(const gs_comm *comm, int *result, int value) {
     return MPI_SUCCESS;
 }
 
-int gs_Comm_rank(gs_comm *comm, int *rank) { return answer(comm, rank, comm->rank); }
-
-int gs_Comm_size(gs_comm *comm, int *size) { return answer(comm, size, comm->size); }
-
-int gs_Comm_group(gs_comm *comm, MPI_Group *group) {
-    return gs_group_make((gs_group){gs_comm_endpoints(comm), comm->size}, group);
+int gs_Comm_rank(gs_comm *comm, int *rank) {
+    return answer(comm, rank, comm->rank - comm->own.first);
 }
 
-static gs_group members_of(MPI_Comm handle) {
-    const gs_comm *comm = gs_comm_find(handle);
-    if (comm) return (gs_group){gs_comm_endpoints(comm), comm->size};
-    MPI_Group group;
+int gs_Comm_size(gs_comm *comm, int *size) { return answer(comm, size, comm->own.size); }
+
+int gs_Comm_test_inter(gs_comm *comm, int *flag) { return answer(comm, flag, comm->is_inter); }
+
+int gs_Comm_group(gs_comm *comm, MPI_Group *group) {
+    return gs_group_make(gs_side_members(comm, &comm->own), group);
+}
+
+static gs_group read_native(int error, MPI_Group *handle) {
     gs_group members;
-    GS_MUST(native.Comm_group(handle, &group));
-    GS_MUST(gs_group_read(group, &members));
-    native.Group_free(&group);
+    GS_MUST(error);
+    GS_MUST(gs_group_read(*handle, &members));
+    native.Group_free(handle);
     return members;
 }
 
+gs_group gs_comm_members(MPI_Comm handle) {
+    const gs_comm *comm = gs_comm_find(handle);
+    MPI_Group group;
+    return comm ? gs_side_members(comm, &comm->own)
+                : read_native(native.Comm_group(handle, &group), &group);
+}
+
+/* Empty for an intracommunicator. */
+static gs_group remote_members(MPI_Comm handle) {
+    const gs_comm *comm = gs_comm_find(handle);
+    if (comm) return comm->is_inter ? gs_side_members(comm, &comm->other) : (gs_group){0};
+    int is_inter;
+    MPI_Group group;
+    GS_MUST(native.Comm_test_inter(handle, &is_inter));
+    return is_inter ? read_native(native.Comm_remote_group(handle, &group), &group) : (gs_group){0};
+}
+
+/* Frees both. */
+static int likeness_of(gs_group one, gs_group other) {
+    int likeness = gs_group_likeness(one, other);
+    free(one.endpoints);
+    free(other.endpoints);
+    return likeness;
+}
+
 int gs_Comm_compare(MPI_Comm first, MPI_Comm second, int *result) {
-    gs_comm *one = gs_comm_find(first), *other = gs_comm_find(second);
     int error = native.Comm_compare(first, second, result);
-    if (error || one == other) return error;
-    *result = MPI_UNEQUAL;
-    /* Only a loose one can have the same members as one that is native. */
-    if ((!one && !other->loose) || (!other && !one->loose)) return MPI_SUCCESS;
-    gs_group ones = members_of(first), others = members_of(second);
-    int likeness = gs_group_likeness(ones, others);
-    *result = likeness == MPI_IDENT ? MPI_CONGRUENT : likeness;
-    free(ones.endpoints);
-    free(others.endpoints);
+    if (error || gs_comm_find(first) == gs_comm_find(second)) return error;
+    int near = likeness_of(gs_comm_members(first), gs_comm_members(second));
+    int far = likeness_of(remote_members(first), remote_members(second));
+    if (near == MPI_UNEQUAL || far == MPI_UNEQUAL)
+        *result = MPI_UNEQUAL;
+    else
+        *result = near == MPI_IDENT && far == MPI_IDENT ? MPI_CONGRUENT : MPI_SIMILAR;
     return MPI_SUCCESS;
 }
 

@@ -8,12 +8,13 @@
 
 enum { COPY_TAG = 0, GIBIBYTE = 1 << 30 };
 
-int gs_data_describe(MPI_Comm comm, const void *base, int count, MPI_Datatype type, gs_data *data) {
+int gs_data_describe(MPI_Comm comm, const void *base, MPI_Count count, MPI_Datatype type,
+                     gs_data *data) {
     if (base == MPI_IN_PLACE && count > 0)
         return gs_raise(comm, MPI_ERR_BUFFER, "MPI_IN_PLACE is not allowed for this buffer");
     /* Some programs give no type with nothing to send, and MPICH lets them. */
     if (count == 0 && type == MPI_DATATYPE_NULL) type = MPI_BYTE;
-    int error = native.Send(base, count, type, MPI_PROC_NULL, COPY_TAG, gs_grid.self);
+    int error = GS_LARGE(Send)(base, count, type, MPI_PROC_NULL, COPY_TAG, gs_grid.self);
     if (error) return gs_raise_code(comm, error);
     *data = (gs_data){(char *)base, count, gs_type_of(type)};
     if (data->type->has_long_double && gs_grid.long_doubles_differ)
@@ -63,9 +64,9 @@ void gs_pack(gs_data from, char *to) {
                             &(int){0}, gs_grid.self));
     } else {
         gs_packed packed = gs_packed_of(bytes);
-        GS_MUST(native.Sendrecv(from.base, (int)from.count, from.type->handle, 0, COPY_TAG, to,
-                                packed.count, packed.type, 0, COPY_TAG, gs_grid.self,
-                                MPI_STATUS_IGNORE));
+        GS_MUST(GS_LARGE(Sendrecv)(from.base, from.count, from.type->handle, 0, COPY_TAG, to,
+                                   packed.count, packed.type, 0, COPY_TAG, gs_grid.self,
+                                   MPI_STATUS_IGNORE));
         gs_packed_release(packed);
     }
 }
@@ -80,9 +81,8 @@ int gs_unpack(const char *from, int64_t bytes, gs_data to) {
         return native.Unpack(from, (int)bytes, &(int){0}, to.base, (int)(bytes / to.type->size),
                              to.type->handle, gs_grid.self);
     gs_packed packed = gs_packed_of(bytes);
-    int error =
-        native.Sendrecv(from, packed.count, packed.type, 0, COPY_TAG, to.base, (int)to.count,
-                        to.type->handle, 0, COPY_TAG, gs_grid.self, MPI_STATUS_IGNORE);
+    int error = GS_LARGE(Sendrecv)(from, packed.count, packed.type, 0, COPY_TAG, to.base, to.count,
+                                   to.type->handle, 0, COPY_TAG, gs_grid.self, MPI_STATUS_IGNORE);
     gs_packed_release(packed);
     return error;
 }

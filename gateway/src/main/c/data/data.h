@@ -27,7 +27,8 @@ static inline gs_data gs_slice(gs_data data, int64_t first, int64_t count) {
 }
 
 /* Checks a program's arguments as the site's MPI would, and raises what is wrong on `comm`. */
-int gs_data_describe(MPI_Comm comm, const void *base, int count, MPI_Datatype type, gs_data *data);
+int gs_data_describe(MPI_Comm comm, const void *base, MPI_Count count, MPI_Datatype type,
+                     gs_data *data);
 
 /* Memory for `count` elements in the type's own layout. The caller frees *allocation. */
 gs_data gs_data_allocate(gs_type *type, int64_t count, void **allocation);

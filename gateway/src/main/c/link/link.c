@@ -1,5 +1,6 @@
 #include "link/link.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 #include "base/fail.h"
@@ -11,10 +12,12 @@ enum { READ_AHEAD_BYTES = 32 * 1024 };
 
 static char ahead[READ_AHEAD_BYTES];
 static size_t ahead_start, ahead_end;
+/* Whether those differ, for a thread that is about to sleep without the lock. */
+static atomic_bool has_unread;
 /* The last read emptied the socket, so asking again at once would waste a system call. */
 static bool drained;
 
-void gs_link_await_welcome(void) {
+void gs_link_await_welcome(int rank, int size) {
     gs_frame frame;
     gs_welcome_body welcome;
     gs_link_read(&frame, sizeof frame);
@@ -30,13 +33,16 @@ void gs_link_await_welcome(void) {
         gs_link_read(&site, sizeof site);
         gs_grid.sites[i] = (gs_site){(int)site.first, (int)site.ranks, site.allowance};
         gs_grid.elastic = site.policy == GS_LOSS_IS_ERROR;
+        gs_grid.separate = site.policy == GS_OWN_WORLD;
         gs_grid.fixed = (int)(site.first + (gs_grid.elastic ? 0 : site.ranks));
     }
     gs_grid.site_count = (int)welcome.sites - gs_grid.elastic;
     gs_grid.here = gs_grid.sites[welcome.site];
     gs_grid.endpoint = (int)welcome.endpoint;
-    gs_grid.endpoints = GS_MAX(gs_grid.fixed, gs_grid.endpoint + 1);
-    if (GS_IS_PORTABLE) gs_grid.here = (gs_site){gs_grid.endpoint, 1, gs_grid.here.allowance};
+    gs_grid.visiting = gs_is_guest(gs_grid.endpoint);
+    if (gs_grid.visiting)
+        gs_grid.here = (gs_site){gs_grid.endpoint - rank, size, gs_grid.here.allowance};
+    gs_grid.endpoints = GS_MAX(gs_grid.fixed, gs_grid.here.first + gs_grid.here.ranks);
     gs_grid.spare_credit = gs_grid.spare_window = welcome.spare_credit;
 }
 
@@ -77,8 +83,9 @@ void gs_link_read(void *destination, size_t bytes) {
         if (next) next += taken;
         bytes -= taken;
     }
+    atomic_store_explicit(&has_unread, ahead_start != ahead_end, memory_order_relaxed);
 }
 
 void gs_link_sleep(long nanoseconds) {
-    if (ahead_start == ahead_end) gs_stream_sleep(nanoseconds);
+    if (!atomic_load_explicit(&has_unread, memory_order_relaxed)) gs_stream_sleep(nanoseconds);
 }

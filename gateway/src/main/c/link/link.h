@@ -23,8 +23,8 @@ void gs_link_announce(void);
 /* Says HELLO, with this rank's place in the site's own MPI. */
 void gs_link_open(int rank, int size);
 
-/* Blocks until all sites are there, and fills in gs_grid's endpoints and sites. */
-void gs_link_await_welcome(void);
+/* Blocks until the job starts, and fills in gs_grid's endpoints and sites. Takes the same place. */
+void gs_link_await_welcome(int rank, int size);
 
 void gs_link_close(void);
 
@@ -40,5 +40,5 @@ bool gs_link_next(gs_frame *frame);
 /* Reads from the current frame's body; discards the bytes if `destination` is NULL. */
 void gs_link_read(void *destination, size_t bytes);
 
-/* Sleeps until input arrives, for at most this long. */
+/* Sleeps until input arrives, for at most this long. It needs no lock. */
 void gs_link_sleep(long nanoseconds);

@@ -18,22 +18,16 @@ static void release(gs_request *send) {
 
 /* The request is ours or native; either way the engine sees it through. */
 static void hand_over(MPI_Request started, gs_blob *copy) {
-    gs_request *send = gs_request_find(started);
-    if (send) {
-        gs_request_withdraw(send);
-    } else {
-        send = gs_request_empty();
-        send->inner = started;
-    }
     in_use += copy->size;
     sends++;
-    gs_request_detach(send, release, copy);
+    gs_request_detach(gs_request_adopt(started), release, copy);
 }
 
-int gs_Bsend(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm) {
+int gs_Bsend(const void *buffer, MPI_Count count, MPI_Datatype type, int to, int tag,
+             MPI_Comm comm) {
     /* Without a buffer of the process, the communicator may have one of its own. */
     if (to == MPI_PROC_NULL || (!attached && !gs_comm_find(comm)))
-        return native.Bsend(buffer, count, type, to, tag, comm);
+        return GS_LARGE(Bsend)(buffer, count, type, to, tag, comm);
     gs_data data;
     int error = gs_data_describe(comm, buffer, count, type, &data);
     if (error) return error;
@@ -55,8 +49,8 @@ int gs_Bsend(const void *buffer, int count, MPI_Datatype type, int to, int tag, 
     return error;
 }
 
-int gs_Ibsend(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
-              MPI_Request *started) {
+int gs_Ibsend(const void *buffer, MPI_Count count, MPI_Datatype type, int to, int tag,
+              MPI_Comm comm, MPI_Request *started) {
     int error = gs_Bsend(buffer, count, type, to, tag, comm);
     if (error) return error;
     gs_request *done = gs_request_empty();

@@ -1,8 +1,9 @@
 #include "p2p/completion.h"
 
 #include "base/errors.h"
-#include "elastic/loose.h"
+#include "p2p/departure.h"
 #include "p2p/peer.h"
+#include "p2p/persistent.h"
 #include "p2p/progress.h"
 #include "p2p/status.h"
 
@@ -36,7 +37,7 @@ static void raise_error_of(const gs_request *request) {
     if (request->raise_error)
         request->raise_error(request);
     else if (request->error == gs_lost_error && request->comm)
-        gs_loose_raise(request->comm, request->is_receive || request->remote.peer);
+        gs_raise_lost(request->comm, request->is_receive || request->remote.peer);
     else if (gs_peer_is_guest(request->remote.peer))
         gs_raise_mildly(comm, request->error);
     else
@@ -53,8 +54,8 @@ int gs_request_finish(gs_request *request, MPI_Status *status) {
 
 int gs_handle_finish(MPI_Request *handle, MPI_Status *status) {
     gs_request *request = ours(handle);
+    if (!request->persistent) *handle = MPI_REQUEST_NULL;
     gs_request_withdraw(request);
-    *handle = MPI_REQUEST_NULL;
     return gs_request_finish(request, status);
 }
 
@@ -100,19 +101,24 @@ int gs_Request_get_status(MPI_Request handle, int *flag, MPI_Status *status) {
 
 int gs_Cancel(MPI_Request *handle) {
     gs_request *request = ours(handle);
-    if (!request) return native.Cancel(handle);
+    if (!request)
+        return handle && gs_persistent_find(*handle) ? MPI_SUCCESS : native.Cancel(handle);
     if (request->cancel) request->cancel(request);
     return MPI_SUCCESS;
 }
 
 int gs_Request_free(MPI_Request *handle) {
     gs_request *request = ours(handle);
-    if (!request) return native.Request_free(handle);
-    gs_request_withdraw(request);
+    gs_persistent *persistent = handle ? gs_persistent_find(*handle) : NULL;
+    if (!request && !persistent) return native.Request_free(handle);
     *handle = MPI_REQUEST_NULL;
-    if (request->done)
-        gs_request_destroy(request);
-    else
-        gs_request_detach(request, NULL, NULL);
+    if (request) {
+        gs_request_withdraw(request);
+        if (request->done)
+            gs_request_destroy(request);
+        else
+            gs_request_detach(request, NULL, NULL);
+    }
+    if (persistent) gs_persistent_free(persistent);
     return MPI_SUCCESS;
 }

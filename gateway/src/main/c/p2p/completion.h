@@ -13,7 +13,7 @@ int gs_wait_started(MPI_Comm comm, MPI_Request *handle, MPI_Status *status);
 /* Hands the program the outcome of a request that is done, raises its error, and destroys it. */
 int gs_request_finish(gs_request *request, MPI_Status *status);
 
-/* The same for a published one, whose handle becomes MPI_REQUEST_NULL. */
+/* The same for a published one, whose handle becomes MPI_REQUEST_NULL unless it is persistent. */
 int gs_handle_finish(MPI_Request *handle, MPI_Status *status);
 
 /* Says that the program may from now on hold requests of its own MPI's file calls. */

@@ -2,6 +2,7 @@
  * whole array and takes our handles for inactive ones; ours are then dealt with here. */
 #include "p2p/completion.h"
 #include "p2p/progress.h"
+#include "p2p/status.h"
 
 typedef struct {
     int done, pending; /* of ours */
@@ -170,3 +171,54 @@ int gs_Waitsome(int count, MPI_Request handles[], int *finished, int indices[],
         idle(&patience, ours);
     }
 }
+
+#ifdef GS_HAS_Request_get_status_all
+
+/* NULL unless it is ours and done. */
+static const gs_request *done_among(const MPI_Request *handles, int index) {
+    const gs_request *request = gs_request_find(handles[index]);
+    return request && request->done ? request : NULL;
+}
+
+/* Some versions declare the arrays without const. */
+int gs_Request_get_status_all(int count, const MPI_Request handles[], int *flag,
+                              MPI_Status statuses[]) {
+    int error = MPI_SUCCESS;
+    if (progress_once(count, handles).pending && flag)
+        *flag = 0;
+    else
+        error = native.Request_get_status_all(count, (MPI_Request *)handles, flag, statuses);
+    for (int i = 0; !error && *flag && i < count; i++)
+        if (done_among(handles, i)) gs_status_of(status_at(statuses, i), done_among(handles, i));
+    if (!error && !*flag) gs_missed();
+    return error;
+}
+
+int gs_Request_get_status_any(int count, const MPI_Request handles[], int *index, int *flag,
+                              MPI_Status *status) {
+    census ours = progress_once(count, handles);
+    int error = native.Request_get_status_any(count, (MPI_Request *)handles, index, flag, status);
+    if (error || (*flag && *index != MPI_UNDEFINED)) return error;
+    if (ours.pending || ours.done) *flag = ours.done > 0;
+    if (ours.done) gs_status_of(status, done_among(handles, *index = ours.first_done));
+    if (!*flag) gs_missed();
+    return MPI_SUCCESS;
+}
+
+int gs_Request_get_status_some(int count, const MPI_Request handles[], int *finished, int indices[],
+                               MPI_Status statuses[]) {
+    census ours = progress_once(count, handles);
+    int result =
+        native.Request_get_status_some(count, (MPI_Request *)handles, finished, indices, statuses);
+    if (is_about_arguments(result)) return result;
+    if (*finished == MPI_UNDEFINED && (ours.pending || ours.done)) *finished = 0;
+    for (int i = 0; ours.done && i < count; i++) {
+        if (!done_among(handles, i)) continue;
+        gs_status_of(status_at(statuses, *finished), done_among(handles, i));
+        indices[(*finished)++] = i;
+    }
+    if (*finished == 0) gs_missed();
+    return result;
+}
+
+#endif

@@ -2,16 +2,27 @@
 
 #include <string.h>
 
-#include "base/fail.h"
+#include "base/errors.h"
 #include "base/grid.h"
 #include "p2p/match.h"
 #include "p2p/progress.h"
 #include "p2p/remote.h"
+#include "p2p/self.h"
 #include "p2p/shadow.h"
 
+static bool has_departed(uint64_t context, int endpoint) {
+    const gs_queues *queues = gs_queues_find(context);
+    const gs_comm *comm = queues ? queues->owner : NULL;
+    return comm && comm->departed && comm->departed[gs_site_of(endpoint)];
+}
+
 void gs_internal_send(gs_request *send, int endpoint) {
-    if (gs_is_local(endpoint))
+    if (endpoint == gs_grid.endpoint)
+        gs_self_send(send);
+    else if (gs_is_local(endpoint))
         gs_shadow_send(send, endpoint);
+    else if (gs_grid.separate && has_departed(send->envelope.context, endpoint))
+        gs_request_fail(send, gs_lost_error);
     else
         gs_remote_send(send, endpoint);
 }
@@ -34,7 +45,11 @@ void gs_internal_post(const void *bytes, int64_t count, gs_envelope envelope, in
     if (send->remote.peer) send->remote.peer->posted++;
 }
 
-static void count_down(gs_request *request) { ((gs_batch *)request->owner)->pending--; }
+static void count_down(gs_request *request) {
+    gs_batch *batch = request->owner;
+    batch->pending--;
+    if (request->error) batch->error = request->error;
+}
 
 static gs_request *join(gs_batch *batch, gs_data data, gs_envelope envelope) {
     gs_request *request = gs_request_new(data, NULL);

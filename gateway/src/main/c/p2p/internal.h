@@ -13,6 +13,7 @@ void gs_internal_post(const void *bytes, int64_t count, gs_envelope envelope, in
 /* Counts operations that somebody waits for together. */
 typedef struct {
     int pending;
+    int error; /* of any of them; not raised */
 } gs_batch;
 
 void gs_batch_send(gs_batch *batch, gs_data data, gs_envelope envelope, int endpoint);

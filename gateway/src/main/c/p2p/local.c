@@ -11,7 +11,7 @@ typedef struct {
 } local_message;
 
 bool gs_local_may_match(const gs_comm *comm, gs_envelope pattern) {
-    return pattern.source == GS_ANY ? comm->here->size > 1 && !comm->loose
+    return pattern.source == GS_ANY ? comm->here->size > 1 && !comm->by_shadow
                                     : gs_comm_is_neighbour(comm, pattern.source);
 }
 
@@ -25,8 +25,8 @@ static void deliver(gs_message *message, gs_request *receive) {
     gs_data data = receive->data;
     receive->status_is_native = true;
     gs_errors_muted = true;
-    receive->error = native.Imrecv(data.base, (int)data.count, data.type->handle,
-                                   &((local_message *)message)->matched, &receive->inner);
+    receive->error = GS_LARGE(Imrecv)(data.base, data.count, data.type->handle,
+                                      &((local_message *)message)->matched, &receive->inner);
     gs_errors_muted = false;
     if (receive->error) {
         receive->status_is_native = false;

@@ -4,6 +4,7 @@
 #include "base/grid.h"
 #include "elastic/loose.h"
 #include "elastic/screen.h"
+#include "p2p/departure.h"
 #include "p2p/local.h"
 
 typedef struct {
@@ -25,7 +26,7 @@ gs_queues *gs_queues_of(uint64_t context) {
 }
 
 void gs_queues_forget(gs_queues *queues) {
-    queues->comm = NULL;
+    queues->comm = queues->owner = NULL;
     /* The sender of a message that was never received may still cancel it. */
     if (queues->unexpected.first) return;
     gs_map_destroy(&queues->senders);
@@ -108,11 +109,16 @@ void gs_match_drop_from_now_on(gs_queues *queues) {
     }
 }
 
+bool gs_match_is_hopeless(const gs_queues *queues, gs_envelope *pattern) {
+    if (queues->loose) return gs_loose_is_hopeless(queues, pattern);
+    return queues->owner && queues->owner->departed && gs_departure_bars(queues->owner, pattern);
+}
+
 static void fail_hopeless_in(gs_queues *queues, gs_list *posted) {
     GS_LIST_EACH (node, posted) {
         gs_request *receive = GS_ITEM(node, gs_request, node);
         gs_envelope blamed = receive->envelope;
-        if (!gs_loose_is_hopeless(queues, &blamed)) continue;
+        if (!gs_match_is_hopeless(queues, &blamed)) continue;
         unpost(receive);
         receive->envelope = blamed;
         gs_request_fail(receive, gs_lost_error);
@@ -155,7 +161,7 @@ void gs_match_receive(gs_queues *queues, gs_request *receive) {
         message->deliver(message, receive);
         return;
     }
-    if (queues->loose && gs_loose_is_hopeless(queues, &receive->envelope)) {
+    if (gs_match_is_hopeless(queues, &receive->envelope)) {
         gs_request_fail(receive, gs_lost_error);
         return;
     }

@@ -32,7 +32,8 @@ typedef struct gs_queues {
     gs_comm *comm;
     int held;
     gs_node watched;
-    gs_loose *loose; /* for both contexts of a loose communicator */
+    gs_comm *owner;  /* for both contexts of a communicator */
+    gs_loose *loose; /* the same, if that is loose */
     bool drops;      /* messages that find no receive */
 } gs_queues;
 
@@ -60,7 +61,9 @@ void gs_match_receive(gs_queues *queues, gs_request *receive);
 void gs_match_drop(gs_message *message);
 void gs_match_drop_from_now_on(gs_queues *queues);
 
-/* Ends the receives that wait in vain on a loose communicator. */
+/* Whether no message can come for the pattern, since ranks are lost. If so, a wildcard becomes the
+ * rank to blame. The second ends the receives that wait for such a message. */
+bool gs_match_is_hopeless(const gs_queues *queues, gs_envelope *pattern);
 void gs_match_fail_hopeless(gs_queues *queues);
 
 /* For routes that carry packed bytes. Opening notes the match and any truncation, and returns where

@@ -27,7 +27,7 @@ gs_peer *gs_peer_of(int endpoint) {
     if (peer) return peer;
     int64_t theirs = gs_grid.sites[gs_site_of(endpoint)].allowance, ours = gs_grid.here.allowance;
     int64_t most = GS_MAX_ALLOWANCE;
-    if (GS_IS_PORTABLE || gs_is_guest(endpoint)) {
+    if (gs_grid.visiting || gs_is_guest(endpoint)) {
         theirs = ours = gs_grid.sites[gs_grid.site_count].allowance;
         most = GS_MIN(most, MAX_GUEST_ALLOWANCE);
     } else {
@@ -97,6 +97,8 @@ void gs_peer_lose(gs_peer *peer) {
     gs_grid.spare_credit += peer->allowance - peer->first_allowance;
     gs_grid.spare_window += peer->loan;
 }
+
+void gs_peer_forget(const gs_peer *peer) { gs_map_remove(&peers, GS_KEY(peer->endpoint)); }
 
 bool gs_peer_read_body(const gs_frame *frame, void *body, size_t bytes, size_t *rest) {
     if (frame->length < bytes || (!rest && frame->length > bytes))

@@ -12,7 +12,8 @@ typedef struct gs_peer {
     int endpoint;
     int64_t first_allowance, most_allowance;
 
-    /* A portable rank can be lost. Nothing is then sent to it, and nothing taken from it. */
+    /* A portable rank, or one of another world, can be lost. Nothing is then sent to it, and
+     * nothing taken from it. */
     bool lost;
     gs_node among_lost;
     int posted;              /* internal messages that are not out yet */
@@ -42,6 +43,9 @@ static inline bool gs_peer_is_guest(const gs_peer *peer) {
 
 /* Takes back what it was granted. */
 void gs_peer_lose(gs_peer *peer);
+
+/* Lets its endpoint start afresh. The record itself stays, for the messages that name it. */
+void gs_peer_forget(const gs_peer *peer);
 
 /* Names one message among all that are in flight in one direction. */
 static inline uint64_t gs_peer_key(const gs_peer *peer, uint32_t id) {

@@ -2,9 +2,9 @@
 
 #include "base/fail.h"
 #include "base/map.h"
-#include "elastic/loose.h"
 #include "p2p/address.h"
 #include "p2p/completion.h"
+#include "p2p/departure.h"
 #include "p2p/local.h"
 #include "p2p/progress.h"
 #include "p2p/status.h"
@@ -48,11 +48,11 @@ static int look(int source, int tag, MPI_Comm handle, int *flag, MPI_Message *ma
     if (!message && gs_local_may_match(comm, pattern))
         while (!message && gs_local_collect(comm)) message = gs_match_peek(comm->queues, pattern);
     *flag = message != NULL;
-    if (!message && comm->loose && gs_loose_is_hopeless(comm->queues, &pattern)) {
-        gs_status_set(status, pattern, 0);
-        return gs_loose_raise(comm, true);
+    if (!message && gs_match_is_hopeless(comm->queues, &pattern)) {
+        gs_status_describe(status, comm, pattern, 0);
+        return gs_raise_lost(comm, true);
     }
-    if (message) gs_status_set(status, message->envelope, message->bytes);
+    if (message) gs_status_describe(status, comm, message->envelope, message->bytes);
     if (message && matched) take(comm, message, matched);
     return MPI_SUCCESS;
 }
@@ -93,9 +93,9 @@ int gs_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message *matched, MPI_Stat
     return probe(source, tag, comm, matched, status);
 }
 
-int gs_Imrecv(void *buffer, int count, MPI_Datatype type, MPI_Message *handle,
+int gs_Imrecv(void *buffer, MPI_Count count, MPI_Datatype type, MPI_Message *handle,
               MPI_Request *started) {
-    if (!gs_probed_message(handle)) return native.Imrecv(buffer, count, type, handle, started);
+    if (!gs_probed_message(handle)) return GS_LARGE(Imrecv)(buffer, count, type, handle, started);
     probed entry = *(probed *)gs_map_get(&taken, GS_KEY(*handle));
     gs_data data;
     int error = gs_data_describe(entry.comm->handle, buffer, count, type, &data);
@@ -112,9 +112,10 @@ int gs_Imrecv(void *buffer, int count, MPI_Datatype type, MPI_Message *handle,
     return MPI_SUCCESS;
 }
 
-int gs_Mrecv(void *buffer, int count, MPI_Datatype type, MPI_Message *handle, MPI_Status *status) {
+int gs_Mrecv(void *buffer, MPI_Count count, MPI_Datatype type, MPI_Message *handle,
+             MPI_Status *status) {
     if (handle && *handle == MPI_MESSAGE_NO_PROC)
-        return native.Mrecv(buffer, count, type, handle, status);
+        return GS_LARGE(Mrecv)(buffer, count, type, handle, status);
     MPI_Request started;
     int error = gs_Imrecv(buffer, count, type, handle, &started);
     return error ? error : gs_Wait(&started, status);

@@ -5,7 +5,6 @@
 #include "base/crowding.h"
 #include "base/fail.h"
 #include "base/grid.h"
-#include "elastic/loose.h"
 #include "elastic/losses.h"
 #include "p2p/local.h"
 #include "p2p/remote.h"
@@ -104,7 +103,8 @@ static awaited awaited_by(const gs_request *request) {
     if (request->remote.peer) return request->bytes > GS_CHUNK_BYTES ? STREAM : FRAME;
     const gs_queues *queues = request->posted_in;
     if (!queues || queues->held) return ANYTHING;
-    return queues->loose && queues->loose->comm->here->size > 1 ? ANYTHING : FRAME;
+    const gs_comm *comm = queues->owner;
+    return comm && comm->by_shadow && (gs_grid.visiting || comm->here->size > 1) ? ANYTHING : FRAME;
 }
 
 /* Most early rounds of a wait for a frame look at the link alone, since a gateway that shares the

@@ -7,8 +7,8 @@
 #include "p2p/send.h"
 #include "p2p/status.h"
 
-static int post(gs_comm *comm, void *buffer, int count, MPI_Datatype type, gs_envelope pattern,
-                gs_request **posted) {
+static int post(gs_comm *comm, void *buffer, MPI_Count count, MPI_Datatype type,
+                gs_envelope pattern, gs_request **posted) {
     gs_data data;
     int error = gs_data_describe(comm->handle, buffer, count, type, &data);
     if (error) return error;
@@ -20,19 +20,20 @@ static int post(gs_comm *comm, void *buffer, int count, MPI_Datatype type, gs_en
 
 static void cancel_natively(gs_request *receive) { native.Cancel(&receive->inner); }
 
-int gs_Irecv(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm handle,
+int gs_Irecv(void *buffer, MPI_Count count, MPI_Datatype type, int source, int tag, MPI_Comm handle,
              MPI_Request *started) {
     gs_comm *comm = gs_comm_find(handle);
     if (!comm || source == MPI_PROC_NULL || !started)
-        return native.Irecv(buffer, count, type, comm ? MPI_PROC_NULL : source, tag, handle,
-                            started);
+        return GS_LARGE(Irecv)(buffer, count, type, comm ? MPI_PROC_NULL : source, tag, handle,
+                               started);
     gs_envelope pattern;
     int error = gs_check_pattern(comm, source, tag, &pattern);
     if (error) return error;
     gs_request *receive;
     if (gs_local_is_direct(comm, pattern)) {
         MPI_Request inner;
-        error = native.Irecv(buffer, count, type, comm->members[source].index, tag, handle, &inner);
+        error = GS_LARGE(Irecv)(buffer, count, type, comm->members[pattern.source].index, tag,
+                                handle, &inner);
         if (error) return error;
         /* It is wrapped only so that its status gets the right source. */
         receive = gs_request_new(gs_raw(NULL, 0, GS_UNKNOWN), comm);
@@ -46,10 +47,10 @@ int gs_Irecv(void *buffer, int count, MPI_Datatype type, int source, int tag, MP
     return MPI_SUCCESS;
 }
 
-int gs_Recv(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm handle,
+int gs_Recv(void *buffer, MPI_Count count, MPI_Datatype type, int source, int tag, MPI_Comm handle,
             MPI_Status *status) {
     if (source == MPI_PROC_NULL)
-        return native.Recv(buffer, count, type, source, tag, handle, status);
+        return GS_LARGE(Recv)(buffer, count, type, source, tag, handle, status);
     gs_comm *comm = gs_comm_find(handle);
     gs_envelope pattern = {0};
     int error = comm ? gs_check_pattern(comm, source, tag, &pattern) : MPI_SUCCESS;
@@ -61,8 +62,8 @@ int gs_Recv(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI
         return gs_request_finish(receive, status);
     }
     MPI_Request started;
-    int sender = comm ? comm->members[source].index : source;
-    if ((error = native.Irecv(buffer, count, type, sender, tag, handle, &started))) return error;
+    int sender = comm ? comm->members[pattern.source].index : source;
+    if ((error = GS_LARGE(Irecv)(buffer, count, type, sender, tag, handle, &started))) return error;
     error = gs_wait_native(handle, &started, status);
     if (comm && status != MPI_STATUS_IGNORE) status->MPI_SOURCE = source;
     return error;
@@ -70,23 +71,23 @@ int gs_Recv(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI
 
 /* Receives while the send goes on. Our own receive is posted second but waited for first, so two
  * ranks that do the same cannot block each other. */
-static int receive_during(MPI_Request send, void *buffer, int count, MPI_Datatype type, int source,
-                          int tag, MPI_Comm comm, MPI_Status *status) {
+static int receive_during(MPI_Request send, void *buffer, MPI_Count count, MPI_Datatype type,
+                          int source, int tag, MPI_Comm comm, MPI_Status *status) {
     int error = gs_Recv(buffer, count, type, source, tag, comm, status);
     int send_error = gs_wait_started(comm, &send, MPI_STATUS_IGNORE);
     return error ? error : send_error;
 }
 
-int gs_Sendrecv(const void *outgoing, int send_count, MPI_Datatype send_type, int destination,
-                int send_tag, void *buffer, int count, MPI_Datatype type, int source, int tag,
+int gs_Sendrecv(const void *outgoing, MPI_Count send_count, MPI_Datatype send_type, int destination,
+                int send_tag, void *buffer, MPI_Count count, MPI_Datatype type, int source, int tag,
                 MPI_Comm comm, MPI_Status *status) {
     MPI_Request send;
     int error = gs_Isend(outgoing, send_count, send_type, destination, send_tag, comm, &send);
     return error ? error : receive_during(send, buffer, count, type, source, tag, comm, status);
 }
 
-int gs_Sendrecv_replace(void *buffer, int count, MPI_Datatype type, int destination, int send_tag,
-                        int source, int tag, MPI_Comm comm, MPI_Status *status) {
+int gs_Sendrecv_replace(void *buffer, MPI_Count count, MPI_Datatype type, int destination,
+                        int send_tag, int source, int tag, MPI_Comm comm, MPI_Status *status) {
     gs_data data;
     int error = gs_data_describe(comm, buffer, count, type, &data);
     if (error) return error;

@@ -1,6 +1,7 @@
 #include "p2p/remote.h"
 
 #include "base/grid.h"
+#include "connect/connect.h"
 #include "elastic/losses.h"
 
 /* A flood must not keep a rank from its own site for long. */
@@ -13,12 +14,17 @@ static void (*const message_handlers[])(gs_peer *, const gs_frame *) = {
     [GS_LOST] = gs_losses_on_lost};
 
 static void dispatch(const gs_frame *frame) {
-    if (GS_IS_PORTABLE && frame->channel == GS_CHANNEL_CONTROL) {
+    if (gs_grid.visiting && frame->channel == GS_CHANNEL_CONTROL) {
         gs_losses_on_control(frame);
         return;
     }
     if (!GS_IS_PORTABLE && frame->channel == GS_CHANNEL_FILES) {
         gs_files_on_frame(frame);
+        return;
+    }
+    if (!GS_IS_PORTABLE &&
+        (frame->channel == GS_CHANNEL_CONTROL || frame->channel == GS_CHANNEL_PORTS)) {
+        gs_connect_on_frame(frame);
         return;
     }
     if (frame->channel != GS_CHANNEL_MESSAGES || frame->type < GS_ENVELOPE ||

@@ -7,6 +7,9 @@
 /* Sends what credit allows before it returns, so the request may already be done. */
 void gs_remote_send(gs_request *send, int endpoint);
 
+/* Whether any send still depends on its receiver. */
+bool gs_remote_is_sending(void);
+
 /* Handles the frames that have arrived, and says whether there were any. */
 bool gs_remote_progress(void);
 

@@ -212,3 +212,18 @@ void gs_remote_fail_sends(gs_peer *peer) {
     fail_all(&peer->unannounced);
     fail_all(&peer->pulled);
 }
+
+static bool any_queued;
+
+static void note_queued(gs_peer *peer) {
+    any_queued |= peer->unannounced.first || peer->pulled.first;
+}
+
+bool gs_remote_is_sending(void) {
+    size_t at = 0;
+    for (const gs_request *send; (send = gs_map_next(&unconfirmed, &at));)
+        if (send != &pushed) return true;
+    any_queued = false;
+    gs_peers_each(note_queued);
+    return any_queued;
+}

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "comm/comm.h"
 #include "p2p/match.h"
+#include "p2p/persistent.h"
 
 enum { UNUSED_TAG = 2 };
 
@@ -71,15 +72,34 @@ void gs_request_destroy(gs_request *request) {
     if (comm) gs_comm_release(comm);
 }
 
+MPI_Request gs_request_placeholder(void) {
+    MPI_Request handle;
+    GS_MUST(native.Recv_init(NULL, 0, MPI_BYTE, 0, UNUSED_TAG, gs_grid.self, &handle));
+    return handle;
+}
+
+static MPI_Request handle_of(const gs_request *request) {
+    return request->persistent ? request->persistent->handle : request->handle;
+}
+
 MPI_Request gs_request_publish(gs_request *request) {
-    if (request->handle == MPI_REQUEST_NULL)
-        GS_MUST(native.Recv_init(NULL, 0, MPI_BYTE, 0, UNUSED_TAG, gs_grid.self, &request->handle));
-    gs_map_put(&published, GS_KEY(request->handle), request);
-    return request->handle;
+    if (handle_of(request) == MPI_REQUEST_NULL) request->handle = gs_request_placeholder();
+    gs_map_put(&published, GS_KEY(handle_of(request)), request);
+    return handle_of(request);
 }
 
 void gs_request_withdraw(gs_request *request) {
-    gs_map_remove(&published, GS_KEY(request->handle));
+    gs_map_remove(&published, GS_KEY(handle_of(request)));
+    request->persistent = NULL;
+}
+
+gs_request *gs_request_adopt(MPI_Request started) {
+    gs_request *request = gs_request_find(started);
+    if (request) return gs_request_withdraw(request), request;
+    request = gs_request_empty();
+    request->inner = started;
+    request->status_is_native = true;
+    return request;
 }
 
 gs_request *gs_request_find(MPI_Request handle) { return gs_map_get(&published, GS_KEY(handle)); }

@@ -41,9 +41,11 @@ struct gs_request {
     int64_t bytes; /* received, or to be sent */
     gs_comm *comm; /* retained, for ranks and errors; NULL if it needs neither */
 
-    MPI_Request handle; /* the program's */
-    MPI_Request inner;  /* the native operation that finishes it */
+    MPI_Request handle;               /* the program's */
+    struct gs_persistent *persistent; /* whose handle the program holds instead, if it is a run */
+    MPI_Request inner;                /* the native operation that finishes it */
     bool status_is_native;
+    bool status_is_final; /* its source is already the program's rank */
     MPI_Status status;
 
     void (*cancel)(gs_request *); /* NULL when it is too late */
@@ -78,6 +80,12 @@ void gs_request_destroy(gs_request *request);
 /* Gives it a handle, and takes the handle back. */
 MPI_Request gs_request_publish(gs_request *request);
 void gs_request_withdraw(gs_request *request);
+
+/* Takes over what a nonblocking call has started, be it the site's request or ours. */
+gs_request *gs_request_adopt(MPI_Request started);
+
+/* A handle that the site's MPI takes for an inactive request. */
+MPI_Request gs_request_placeholder(void);
 
 gs_request *gs_request_find(MPI_Request handle);
 bool gs_request_any(int count, const MPI_Request *handles);

@@ -4,11 +4,10 @@
 #include "p2p/completion.h"
 #include "p2p/internal.h"
 #include "p2p/progress.h"
-#include "p2p/self.h"
 
 typedef struct {
     const void *buffer;
-    int count;
+    MPI_Count count;
     MPI_Datatype type;
     int destination, tag;
     MPI_Comm handle;
@@ -21,7 +20,7 @@ static inline int route(MPI_Comm handle, int *destination, int tag, gs_comm **sp
     gs_comm *comm = gs_comm_find(handle);
     *spanning = NULL;
     if (!comm || *destination == MPI_PROC_NULL) return MPI_SUCCESS;
-    int error = gs_check_destination(comm, *destination, tag);
+    int error = gs_check_destination(comm, destination, tag);
     if (error) return error;
     if (gs_comm_is_neighbour(comm, *destination))
         *destination = comm->members[*destination].index;
@@ -32,13 +31,11 @@ static inline int route(MPI_Comm handle, int *destination, int tag, gs_comm **sp
 
 static gs_request *send_own(gs_comm *comm, gs_data data, int destination, int tag,
                             bool synchronous) {
-    gs_request *send = gs_request_new(data, comm->loose ? comm : NULL);
+    /* Only a send that can fail needs its communicator. */
+    gs_request *send = gs_request_new(data, comm->loose || gs_grid.separate ? comm : NULL);
     send->envelope = (gs_envelope){.context = comm->context, .tag = tag, .source = comm->rank};
     send->synchronous = synchronous;
-    if (destination == comm->rank)
-        gs_self_send(send);
-    else
-        gs_internal_send(send, comm->members[destination].endpoint);
+    gs_internal_send(send, comm->members[destination].endpoint);
     return send;
 }
 
@@ -49,7 +46,7 @@ static inline int start(arguments call, MPI_Request *started, gs_request **ours)
     int error = route(call.handle, &call.destination, call.tag, &spanning);
     if (error) return error;
     if (!spanning)
-        return (call.synchronous ? native.Issend : native.Isend)(
+        return (call.synchronous ? GS_LARGE(Issend) : GS_LARGE(Isend))(
             call.buffer, call.count, call.type, call.destination, call.tag, call.handle, started);
     gs_data data;
     error = gs_data_describe(call.handle, call.buffer, call.count, call.type, &data);
@@ -90,30 +87,33 @@ int gs_isend_packed(const char *bytes, int64_t count, gs_element element, int de
     return error;
 }
 
-int gs_Send(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm) {
+int gs_Send(const void *buffer, MPI_Count count, MPI_Datatype type, int to, int tag,
+            MPI_Comm comm) {
     return blocking((arguments){buffer, count, type, to, tag, comm, false});
 }
 
-int gs_Ssend(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm) {
+int gs_Ssend(const void *buffer, MPI_Count count, MPI_Datatype type, int to, int tag,
+             MPI_Comm comm) {
     return blocking((arguments){buffer, count, type, to, tag, comm, true});
 }
 
-int gs_Isend(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
+int gs_Isend(const void *buffer, MPI_Count count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
              MPI_Request *started) {
     return nonblocking((arguments){buffer, count, type, to, tag, comm, false}, started);
 }
 
-int gs_Issend(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
-              MPI_Request *started) {
+int gs_Issend(const void *buffer, MPI_Count count, MPI_Datatype type, int to, int tag,
+              MPI_Comm comm, MPI_Request *started) {
     return nonblocking((arguments){buffer, count, type, to, tag, comm, true}, started);
 }
 
 /* A ready send is a standard one: its receive may be held here, unknown to the site's MPI. */
-int gs_Rsend(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm) {
+int gs_Rsend(const void *buffer, MPI_Count count, MPI_Datatype type, int to, int tag,
+             MPI_Comm comm) {
     return gs_Send(buffer, count, type, to, tag, comm);
 }
 
-int gs_Irsend(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
-              MPI_Request *started) {
+int gs_Irsend(const void *buffer, MPI_Count count, MPI_Datatype type, int to, int tag,
+              MPI_Comm comm, MPI_Request *started) {
     return gs_Isend(buffer, count, type, to, tag, comm, started);
 }

@@ -8,7 +8,13 @@
 #include "p2p/request.h"
 
 /* The shadow communicator's fixed tags. Payloads use those above. */
-enum { GS_SHADOW_HEADER_TAG, GS_SHADOW_SHORT_TAG, GS_SHADOW_FIRST_PAYLOAD_TAG };
+enum {
+    GS_SHADOW_HEADER_TAG,
+    GS_SHADOW_SHORT_TAG,
+    GS_SHADOW_FIRST_CREATION_TAG,
+    GS_SHADOW_CREATION_TAGS = 16384,
+    GS_SHADOW_FIRST_PAYLOAD_TAG = GS_SHADOW_FIRST_CREATION_TAG + GS_SHADOW_CREATION_TAGS
+};
 
 void gs_shadow_start(void);
 void gs_shadow_stop(void);

@@ -5,8 +5,9 @@
 
 void gs_status_set(MPI_Status *status, gs_envelope envelope, int64_t bytes);
 
+/* The same for a message on this communicator, whose source the program counts in its side. */
+void gs_status_describe(MPI_Status *status, const gs_comm *comm, gs_envelope envelope,
+                        int64_t bytes);
+
 /* For a request that is done. */
 void gs_status_of(MPI_Status *status, const gs_request *request);
-
-/* Turns the source of a native status into a rank of the spanning communicator. */
-void gs_status_translate(MPI_Status *status, const gs_comm *comm);

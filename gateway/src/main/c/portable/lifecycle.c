@@ -48,7 +48,7 @@ static int leave_job(MPI_Comm comm, int key, void *value, void *state) {
 int gs_Init_thread(int *count, char ***arguments, int required, int *provided) {
     int key, error = solo_Init_thread(count, arguments, required, provided);
     if (error) return error;
-    gs_link_await_welcome();
+    gs_link_await_welcome(0, 1);
     start_engine();
     GS_MUST(solo_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, leave_job, &key, NULL));
     GS_MUST(solo_Comm_set_attr(MPI_COMM_SELF, key, NULL));

@@ -39,8 +39,9 @@ GS_NATIVE(Reduce_local, solo_reduce)
 
 /* These serve calls that mpi.h lacks, and communicators without a side table. */
 GS_NATIVE(Cart_create, solo_unreachable)
-GS_NATIVE(Comm_create_group, solo_unreachable)
 GS_NATIVE(Comm_dup_with_info, solo_unreachable)
+GS_NATIVE(Comm_remote_group, solo_unreachable)
+GS_NATIVE(Iallreduce, solo_unreachable)
 GS_NATIVE(Comm_split_type, solo_unreachable)
 GS_NATIVE(File_get_group, solo_unreachable)
 GS_NATIVE(Win_call_errhandler, solo_unreachable)

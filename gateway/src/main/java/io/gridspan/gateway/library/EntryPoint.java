@@ -16,16 +16,16 @@ import java.util.stream.Stream;
 
 /** The C code that stands between a program and one function of the site's MPI. */
 final class EntryPoint {
-  private static final int SOURCE_POSITION = 3;
-
   private final Prototype function;
   private final Row row;
   private final MpiHeader header;
+  private final Handwritten own;
 
   EntryPoint(Prototype function, Row row, MpiHeader header) {
     this.function = function;
     this.row = row;
     this.header = header;
+    this.own = new Handwritten(function, row);
   }
 
   /** False where the program may call the site's MPI directly. */
@@ -39,22 +39,11 @@ final class EntryPoint {
 
   /** Declares what the C sources must define, so that the compiler checks their signatures. */
   Stream<String> handwrittenDeclarations() {
-    Stream<String> across =
-        switch (row.across()) {
-          case ENTRY, OWN -> Stream.of(declare("gs_", Parameter::declaration));
-          case SPAN ->
-              Stream.of(declare("gs_", p -> isComm(p) ? "gs_comm *comm" : p.declaration()));
-          case FILE -> row.name().endsWith("_c") ? Stream.empty() : Stream.of(declareOnFile());
-          case PLAN ->
-              isNonblocking()
-                  ? Stream.empty()
-                  : Stream.of(
-                      declare("gs_plan_", p -> isComm(p) ? "gs_schedule *plan" : p.declaration()));
-          default -> Stream.empty();
-        };
-    return row.inSite() == InSite.OWN
-        ? Stream.concat(across, Stream.of(declare("gs_site_", Parameter::declaration)))
-        : across;
+    if (row.inSite() != InSite.OWN) {
+      return own.declarations();
+    }
+    String inSite = "int gs_site_" + function.shortName() + "(" + parameterList() + ");";
+    return Stream.concat(own.declarations(), Stream.of(inSite));
   }
 
   /** Defines both names, since Fortran bindings call the one that starts with P. */
@@ -72,14 +61,18 @@ final class EntryPoint {
     return code.toString();
   }
 
+  String shortName() {
+    return function.shortName();
+  }
+
   String parameterList() {
     return list(function.parameters(), Parameter::declaration);
   }
 
   private List<String> body() {
-    String passOn = "return gs_native()->" + call(row.name()) + ";";
+    String passOn = "return gs_native()->" + call(function.shortName()) + ";";
     if (row.across() == Across.ENTRY) {
-      return List.of("gs_native();", "return gs_" + call(row.name()) + ";");
+      return List.of("gs_native();", "return " + own.call() + ";");
     }
     if (row.across() == Across.NEVER) {
       String refuse = "gs_refuse_outright(\"" + function.name() + "\", " + comm() + ")";
@@ -88,8 +81,8 @@ final class EntryPoint {
     List<String> lines = new ArrayList<>();
     lines.add("if (!gs_intercepting()) " + passOn);
     lines.add("gs_enter(\"" + function.name() + "\");");
-    if (row.across() == Across.OWN) {
-      lines.add(leave("gs_" + call(row.name())));
+    if (row.across() == Across.OWN || row.across() == Across.SIZED) {
+      lines.add(leave(own.call()));
     } else {
       lines.addAll(acrossSites());
       lines.addAll(inOneSite());
@@ -99,23 +92,22 @@ final class EntryPoint {
 
   private List<String> acrossSites() {
     List<String> lines = new ArrayList<>();
-    if (row.across() == Across.SPAN || row.across() == Across.PLAN) {
+    if (row.across() == Across.SPAN || row.isPlanned()) {
       lines.add("gs_comm *spanning = gs_comm_find(" + comm() + ");");
       lines.add("if (spanning) {");
-      if (row.across() == Across.SPAN) {
-        lines.add("    " + leave(callSpanning()));
-      } else {
+      if (row.isPlanned()) {
         lines.add("    gs_schedule *plan = gs_schedule_new(spanning);");
-        lines.add("    " + leave(runPlan()));
       }
+      lines.add("    " + leave(row.isPlanned() ? own.runPlan(true) : own.call()));
       lines.add("}");
     }
-    if (row.across() == Across.FILE) {
-      Parameter file = function.parameters().get(0);
-      String handle =
-          file.isPointer() ? file.name() + " ? *" + file.name() + " : MPI_FILE_NULL" : file.name();
-      lines.add("gs_file *spanning = gs_file_find(" + handle + ");");
-      lines.add("if (spanning) " + leave(callOnFile()));
+    if (row.across() == Across.FILE || row.across() == Across.WINDOW) {
+      String table = "gs_" + row.across().name().toLowerCase(Locale.ROOT);
+      String name = own.object().name();
+      String nothing = own.object().type().toUpperCase(Locale.ROOT) + "_NULL";
+      String handle = own.object().isPointer() ? name + " ? *" + name + " : " + nothing : name;
+      lines.add(table + " *spanning = " + table + "_find(" + handle + ");");
+      lines.add("if (spanning) " + leave(own.call()));
     }
     if (!spanTests().isEmpty()) {
       String refuse =
@@ -125,83 +117,43 @@ final class EntryPoint {
     return lines;
   }
 
-  /** A call in which the variable {@code spanning} stands for the communicator. */
-  String callSpanning() {
-    return callWith("gs_" + row.name(), function.parameters(), "spanning");
-  }
-
-  private String declareOnFile() {
-    List<String> parameters = new ArrayList<>(List.of("gs_file *spanning"));
-    for (Parameter p : besideFile()) {
-      parameters.add(p.name().equals("count") ? "MPI_Count count" : p.declaration());
-    }
-    return "int gs_" + row.name() + "(" + String.join(", ", parameters) + ");";
-  }
-
-  private String callOnFile() {
-    String others = besideFile().stream().map(p -> ", " + p.name()).collect(joining());
-    return "gs_" + row.name().replaceFirst("_c$", "") + "(spanning" + others + ")";
-  }
-
-  /** The file comes first, and stays among them if the call sets its handle. */
-  private List<Parameter> besideFile() {
-    List<Parameter> all = function.parameters();
-    return all.subList(all.get(0).isPointer() ? 0 : 1, all.size());
-  }
-
-  /** A call that fills and runs or starts the schedule in the variable {@code plan}. */
-  String runPlan() {
-    if (!isNonblocking()) {
-      String plan = callWith("gs_plan_" + row.name(), function.parameters(), "plan");
-      return "gs_schedule_run(plan, " + plan + ")";
-    }
-    String blocking = Character.toUpperCase(row.name().charAt(1)) + row.name().substring(2);
-    String plan = callWith("gs_plan_" + blocking, withoutLast(), "plan");
-    return "gs_schedule_start(plan, " + plan + ", " + function.last().name() + ")";
-  }
-
   private List<String> inOneSite() {
     return switch (row.inSite()) {
       case NOTHING -> List.of(leaveToNative());
       case TICK -> List.of("gs_tick();", "gs_missed();", leaveToNative());
-      case OWN -> List.of(leave("gs_site_" + call(row.name())));
+      case OWN -> List.of(leave("gs_site_" + call(function.shortName())));
       case POLL, SHORT -> poll();
       case BARRIER -> List.of(afterBarrier());
     };
   }
 
   private String leaveToNative() {
-    return "{ gs_leave(MPI_SUCCESS); return native." + call(row.name()) + "; }";
+    return "{ gs_leave(MPI_SUCCESS); return native." + call(function.shortName()) + "; }";
   }
 
   private String afterBarrier() {
     return ("{ int error = gs_leave(" + awaitMembers() + "); if (error) return error;")
-        + (" gs_courtesy_begin(); return gs_courtesy_end(native." + call(row.name()) + "); }");
+        + (" gs_courtesy_begin(); return gs_courtesy_end(native."
+            + call(function.shortName())
+            + "); }");
   }
 
   private List<String> poll() {
     List<String> lines = new ArrayList<>();
     if (row.inSite() == InSite.SHORT) {
-      String hook = "gs_short_" + row.name().replaceFirst("_c$", "");
+      String hook = "gs_short_" + row.name();
       lines.add("if (" + call(hook) + ") " + leave("MPI_SUCCESS"));
     }
     function
         .value("MPI_Op")
         .ifPresent(
             op -> lines.add("if (!gs_op_is_predefined(" + op.name() + ")) " + afterBarrier()));
-    boolean receives = function.last().type().equals("MPI_Status");
-    if (receives) {
-      // MPICH 4.0 gives a nonblocking receive from nobody the wrong status.
-      String source = function.parameters().get(SOURCE_POSITION).name();
-      lines.add("if (" + source + " == MPI_PROC_NULL) " + leaveToNative());
-    }
-    String nonblocking =
-        "I" + Character.toLowerCase(row.name().charAt(0)) + row.name().substring(1);
-    String arguments = list(receives ? withoutLast() : function.parameters(), Parameter::name);
-    String status = receives ? function.last().name() : "MPI_STATUS_IGNORE";
+    String name = function.shortName();
+    String nonblocking = "I" + Character.toLowerCase(name.charAt(0)) + name.substring(1);
+    String arguments = list(function.parameters(), Parameter::name);
     lines.add("MPI_Request started;");
     lines.add("int error = native." + nonblocking + "(" + arguments + ", &started);");
-    lines.add(leave("error ? error : gs_wait_native(" + comm() + ", &started, " + status + ")"));
+    lines.add(leave("error ? error : gs_wait_native(" + comm() + ", &started, MPI_STATUS_IGNORE)"));
     return lines;
   }
 
@@ -229,6 +181,8 @@ final class EntryPoint {
         tests.add("gs_group_spans(" + name + ")");
       } else if (refused && parameter.type().equals("MPI_File") && parameter.isValue()) {
         tests.add("gs_file_find(" + name + ")");
+      } else if (refused && parameter.type().equals("MPI_Win") && parameter.isValue()) {
+        tests.add("gs_window_find(" + name + ")");
       } else if (refused && parameter.type().equals("MPI_Message") && parameter.isPointer()) {
         tests.add("gs_probed_message(" + name + ")");
       } else if (refused && parameter.type().equals("MPI_Request") && parameter.isValue()) {
@@ -242,11 +196,10 @@ final class EntryPoint {
 
   /** The communicator that the call is about, and that its errors are raised on. */
   String comm() {
-    List<Parameter> all = function.parameters();
-    if (all.size() == 1 && all.get(0).type().equals("MPI_Comm") && all.get(0).isPointer()) {
-      return "*" + all.get(0).name();
-    }
-    return function.value("MPI_Comm").map(Parameter::name).orElse("MPI_COMM_WORLD");
+    return function
+        .comm()
+        .map(p -> p.isPointer() ? "(%1$s ? *%1$s : MPI_COMM_NULL)".formatted(p.name()) : p.name())
+        .orElse("MPI_COMM_WORLD");
   }
 
   private Optional<String> window() {
@@ -257,30 +210,9 @@ final class EntryPoint {
     return "gs_refuse(" + comm() + ")";
   }
 
-  private boolean isComm(Parameter parameter) {
-    return parameter.name().equals(comm());
-  }
-
-  private boolean isNonblocking() {
-    return function.last().type().equals("MPI_Request");
-  }
-
-  private List<Parameter> withoutLast() {
-    return function.parameters().subList(0, function.parameters().size() - 1);
-  }
-
-  private String declare(String prefix, Function<Parameter, String> spelling) {
-    return "int " + prefix + row.name() + "(" + list(function.parameters(), spelling) + ");";
-  }
-
   String call(String name) {
-    return callWith(name, function.parameters(), comm().replace("*", ""));
-  }
-
-  private String callWith(String name, List<Parameter> parameters, String inPlaceOfComm) {
-    String arguments =
-        parameters.stream().map(p -> isComm(p) ? inPlaceOfComm : p.name()).collect(joining(", "));
-    return name + "(" + arguments + ")";
+    return name
+        + function.parameters().stream().map(Parameter::name).collect(joining(", ", "(", ")"));
   }
 
   private static String leave(String result) {

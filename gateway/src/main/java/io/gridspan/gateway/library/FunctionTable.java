@@ -1,5 +1,6 @@
 package io.gridspan.gateway.library;
 
+import java.io.IOException;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -10,14 +11,18 @@ import java.util.Optional;
 
 /** What libgridspan does with each MPI function. {@code api/functions.txt} explains the words. */
 final class FunctionTable {
-  static final String PATH = "api/functions.txt";
+  private static final String PATH = "api/functions.txt";
+  private static final String UNKNOWN = "gridspan does not know this function";
 
   enum Across {
     ENTRY,
     OWN,
+    SIZED,
     SPAN,
     PLAN,
+    PLANS,
     FILE,
+    WINDOW,
     NATIVE,
     SITE,
     REFUSED,
@@ -33,7 +38,21 @@ final class FunctionTable {
     OWN
   }
 
-  record Row(String topic, String name, Across across, InSite inSite) {}
+  /**
+   * One function's line.
+   *
+   * @param name as it is listed, also where the row serves a large-count form or an extension
+   * @param reason why it is refused, or empty
+   */
+  record Row(String topic, String name, Across across, InSite inSite, String reason) {
+    boolean isRefused() {
+      return across == Across.REFUSED || across == Across.NEVER;
+    }
+
+    boolean isPlanned() {
+      return across == Across.PLAN || across == Across.PLANS;
+    }
+  }
 
   private final Map<String, Row> rows = new LinkedHashMap<>();
 
@@ -43,17 +62,25 @@ final class FunctionTable {
       if (line.startsWith("= ")) {
         topic = line.substring(2);
       } else if (!line.isEmpty() && !line.startsWith("#")) {
-        add(topic, List.of(line.split("\\s+", -1)));
+        String[] parts = line.split("\\s*:\\s*", 2);
+        add(topic, List.of(parts[0].split("\\s+", -1)), parts.length > 1 ? parts[1] : "");
       }
     }
   }
 
-  private void add(String topic, List<String> words) {
+  static FunctionTable of(Sources sources) throws IOException {
+    return new FunctionTable(
+        sources.read(PATH)
+            + sources.read("rma/functions.txt")
+            + sources.read("connect/functions.txt"));
+  }
+
+  private void add(String topic, List<String> words, String reason) {
     Across across = Across.valueOf(words.get(0).toUpperCase(Locale.ROOT));
     String waiting = words.get(1).toUpperCase(Locale.ROOT);
     InSite inSite = waiting.equals("-") ? InSite.NOTHING : InSite.valueOf(waiting);
     for (String name : words.subList(2, words.size())) {
-      if (rows.put(name, new Row(topic, name, across, inSite)) != null) {
+      if (rows.put(name, new Row(topic, name, across, inSite, reason)) != null) {
         throw new IllegalArgumentException(PATH + " lists " + name + " twice");
       }
     }
@@ -63,26 +90,29 @@ final class FunctionTable {
     return rows.values();
   }
 
-  /** The function's own row, or the one that follows from its form without large counts. */
+  /** The function's own row, or that of the form from which it differs only in name or counts. */
   Optional<Row> listed(String name) {
-    Row row = rows.get(name);
-    if (row != null || !name.endsWith("_c")) {
-      return Optional.ofNullable(row);
+    if (rows.containsKey(name)) {
+      return Optional.of(rows.get(name));
     }
-    return listed(name.substring(0, name.length() - 2)).map(small -> largeCount(small, name));
+    if (name.startsWith("MPIX_") && name.endsWith("_init")) {
+      return listed(name.substring("MPIX_".length())).filter(Row::isPlanned);
+    }
+    return name.endsWith("_c")
+        ? listed(name.substring(0, name.length() - 2)).map(FunctionTable::largeCount)
+        : Optional.empty();
   }
 
   /** Like {@link #listed}, with the rule for functions that the table does not know. */
   Row rowOf(Prototype function) {
     Across fallback = function.takesHandle() ? Across.REFUSED : Across.NATIVE;
     return listed(function.shortName())
-        .orElse(new Row("", function.shortName(), fallback, InSite.NOTHING));
+        .orElse(new Row("", function.shortName(), fallback, InSite.NOTHING, UNKNOWN));
   }
 
-  private static Row largeCount(Row small, String name) {
-    boolean unchanged =
-        EnumSet.of(Across.NATIVE, Across.SITE, Across.FILE).contains(small.across());
-    return new Row(
-        small.topic(), name, unchanged ? small.across() : Across.REFUSED, small.inSite());
+  private static Row largeCount(Row small) {
+    return EnumSet.of(Across.ENTRY, Across.OWN).contains(small.across())
+        ? new Row(small.topic(), small.name(), Across.REFUSED, small.inSite(), UNKNOWN)
+        : small;
   }
 }

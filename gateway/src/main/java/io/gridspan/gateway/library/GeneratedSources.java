@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The part of libgridspan that depends on which functions an MPI declares. It is generated at each
@@ -71,8 +72,9 @@ final class GeneratedSources {
   }
 
   private String handwritten() {
-    return entryPoints.stream()
-        .flatMap(EntryPoint::handwrittenDeclarations)
+    Stream<String> present =
+        entryPoints.stream().map(entry -> "#define GS_HAS_" + entry.shortName());
+    return Stream.concat(present, entryPoints.stream().flatMap(EntryPoint::handwrittenDeclarations))
         .collect(joining("\n", "", "\n"));
   }
 

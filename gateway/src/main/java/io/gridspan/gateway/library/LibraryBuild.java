@@ -58,7 +58,7 @@ final class LibraryBuild {
 
   /** Writes the sources into {@code directory} and compiles them to {@code result}. */
   void compile(Path directory, Library result) throws IOException {
-    FunctionTable table = new FunctionTable(sources.read(FunctionTable.PATH));
+    FunctionTable table = FunctionTable.of(sources);
     List<String> units = sources.unpack(directory, new GeneratedSources(table, header()).files());
 
     List<String> keeper = arguments(result.keeper());
@@ -76,7 +76,7 @@ final class LibraryBuild {
   /** The same for the library that is preloaded before libgridspan when a job is recorded. */
   void compileRecorder(Path directory, Path result) throws IOException {
     Map<String, String> generated =
-        new GeneratedSources(new FunctionTable(sources.read(FunctionTable.PATH)), header())
+        new GeneratedSources(FunctionTable.of(sources), header())
             .recorderFiles(new CallTable(sources.read(CallTable.PATH)));
     List<String> words = new ArrayList<>(SHARED_WITH_RECORDER);
     sources.unpack(directory, generated).stream()

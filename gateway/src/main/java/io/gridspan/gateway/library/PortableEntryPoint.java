@@ -10,11 +10,13 @@ final class PortableEntryPoint {
   private final Prototype function;
   private final Row row;
   private final EntryPoint calls;
+  private final Handwritten own;
 
   PortableEntryPoint(Prototype function, Row row, MpiHeader header) {
     this.function = function;
     this.row = row;
     this.calls = new EntryPoint(function, row, header);
+    this.own = new Handwritten(function, row);
   }
 
   String definition() {
@@ -28,10 +30,11 @@ final class PortableEntryPoint {
     }
     return switch (row.across()) {
       case NATIVE -> within("gs_enter", "solo_" + calls.call(row.name()));
-      case ENTRY -> within("gs_enter", "gs_" + calls.call(row.name()));
-      case OWN -> within("gs_enter_running", "gs_" + calls.call(row.name()));
-      case SPAN -> onSideTable("", calls.callSpanning());
-      case PLAN -> onSideTable("gs_schedule *plan = gs_schedule_new(spanning);", calls.runPlan());
+      case ENTRY -> within("gs_enter", own.call());
+      case OWN, SIZED -> within("gs_enter_running", own.call());
+      case SPAN -> onSideTable("", own.call());
+      case PLAN, PLANS ->
+          onSideTable("gs_schedule *plan = gs_schedule_new(spanning);", own.runPlan(false));
       default ->
           throw new IllegalStateException(
               "solo's mpi.h declares " + function.name() + ", which cannot span sites");

@@ -46,8 +46,10 @@ public final class PortableRuntime {
   /** The units that need Linux or a site's MPI. The folder {@code portable} stands in for them. */
   private static final Pattern FOR_SITES =
       Pattern.compile(
-          "((keeper|api|io|record)/.*|base/(crowding|lock|native)|comm/intercomm|elastic/update_fixed"
-              + "|link/(dial|job_file|socket)|p2p/(courtesy|shadow))\\.c");
+          "((keeper|api|io|record|rma|connect)/.*|base/(crowding|lock|native)"
+              + "|coll/(inter_.*|neighbour)|comm/(inter|graph|from_group|idup)"
+              + "|elastic/update_fixed|link/(dial|job_file|socket)"
+              + "|p2p/(courtesy|shadow|isendrecv|partitioned|persistent_messages))\\.c");
 
   /** A program may well have a variable called "native". */
   private static final List<String> FLAGS =
@@ -103,7 +105,7 @@ public final class PortableRuntime {
   }
 
   private void compile(Path work, Path result, Path linker) throws IOException {
-    FunctionTable table = new FunctionTable(sources.read(FunctionTable.PATH));
+    FunctionTable table = FunctionTable.of(sources);
     MpiHeader header = new MpiHeader(sources.read("solo/mpi.h"));
     List<String> units =
         sources.unpack(work, new GeneratedSources(table, header).portableFiles()).stream()

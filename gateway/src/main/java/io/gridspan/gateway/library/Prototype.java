@@ -43,6 +43,12 @@ record Prototype(String returnType, String name, List<Parameter> parameters) {
     return parameters.stream().filter(p -> p.isValue() && p.type().equals(type)).findFirst();
   }
 
+  /** The communicator that the call is about. */
+  Optional<Parameter> comm() {
+    boolean isAlone = parameters.size() == 1 && last().type().equals("MPI_Comm");
+    return isAlone ? Optional.of(last()) : value("MPI_Comm");
+  }
+
   Parameter last() {
     return parameters.get(parameters.size() - 1);
   }

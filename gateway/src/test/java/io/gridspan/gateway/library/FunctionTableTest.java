@@ -24,7 +24,7 @@ class FunctionTableTest {
   @TempDir Path scratch;
 
   FunctionTableTest() throws IOException {
-    table = new FunctionTable(new Sources().read(FunctionTable.PATH));
+    table = FunctionTable.of(new Sources());
   }
 
   private MpiHeader headerOf(String mpicc) throws IOException {
