@@ -152,11 +152,18 @@ gs_type *gs_type_of_bytes(gs_element element) {
     return &bytes[element];
 }
 
+static void forget(gs_type *type) {
+    gs_map_remove(&types, GS_KEY(type->handle));
+    free(type->shape);
+    free(type);
+}
+
 void gs_type_release(gs_type *type) {
     if (--type->users > 0 || !type->postponed_frees) return;
-    gs_map_remove(&types, GS_KEY(type->handle));
-    while (type->postponed_frees--) native.Type_free(&(MPI_Datatype){type->handle});
-    free(type);
+    MPI_Datatype handle = type->handle;
+    int frees = type->postponed_frees;
+    forget(type);
+    while (frees--) native.Type_free(&(MPI_Datatype){handle});
 }
 
 int gs_Type_free(MPI_Datatype *handle) {
@@ -166,6 +173,6 @@ int gs_Type_free(MPI_Datatype *handle) {
         *handle = MPI_DATATYPE_NULL;
         return MPI_SUCCESS;
     }
-    if (type && !type->predefined) free(gs_map_remove(&types, GS_KEY(*handle)));
+    if (type && !type->predefined) forget(type);
     return native.Type_free(handle);
 }

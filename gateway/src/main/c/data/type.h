@@ -17,6 +17,7 @@ typedef struct {
     bool is_signed; /* a predefined integer with a sign */
     gs_element element;
     int users, postponed_frees;
+    struct gs_shape *shape; /* see rma/shape.h; one allocation, made on first use */
 } gs_type;
 
 /* The handle must be valid. The result lasts until the program frees the type. */
