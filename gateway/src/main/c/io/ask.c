@@ -6,7 +6,6 @@
 #include "io/file.h"
 #include "io/transfer.h"
 #include "link/link.h"
-#include "p2p/progress.h"
 #include "p2p/remote.h"
 
 enum { SITE_WINDOW = 32 << 20, LEAST_WINDOW = 64 << 10, MOST_WINDOW = 16 << 20 };
@@ -14,6 +13,9 @@ enum { SITE_WINDOW = 32 << 20, LEAST_WINDOW = 64 << 10, MOST_WINDOW = 16 << 20 }
 /* A piece weighs one more for so many bytes of the gap before it, up to a page's: the gateway keeps
  * a record of each page that is touched. */
 enum { GAP_PER_WEIGHT = 256, LEAST_WEIGHT = 256 };
+
+/* Short, since another thread may take the frame that a sleeper waits for. */
+enum { NAP_NS = 1000000 };
 
 static gs_map waiting;
 static uint32_t last_id;
@@ -78,6 +80,16 @@ void gs_ask_send(gs_ask *ask, gs_file_op op, gs_file_body body, gs_element eleme
     pieces->bytes = pieces->weight = 0;
 }
 
+void gs_ask_idle(gs_patience *patience) {
+    if (gs_grid.active) {
+        gs_idle_for_frame(patience);
+    } else if (!gs_remote_progress()) {
+        gs_absence absence = gs_step_out();
+        gs_link_sleep(NAP_NS);
+        gs_step_in(absence);
+    }
+}
+
 typedef struct {
     gs_ask ask;
     gs_file_body *body;
@@ -104,7 +116,7 @@ gs_fault gs_ask_and_wait(gs_file_op op, gs_file_body *body, const char *const *w
         bytes += length;
     }
     post(&own.ask, (gs_frame){.type = (uint8_t)op}, *body, &(gs_runs){0}, own.text, bytes);
-    for (gs_patience patience = {0}; !own.done;) gs_idle_for_frame(&patience);
+    for (gs_patience patience = {0}; !own.done;) gs_ask_idle(&patience);
     if (text) memcpy(text, own.text, sizeof own.text);
     return body->detail ? gs_fault_of((gs_fault_kind)body->detail, "%s", own.text) : GS_NO_FAULT;
 }

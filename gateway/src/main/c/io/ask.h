@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/view.h"
+#include "p2p/progress.h"
 
 enum { GS_ANSWER_BYTES = 8192 };
 
@@ -30,6 +31,9 @@ bool gs_ask_has_room(void);
 /* Empties the pieces. `data` is theirs in a write, and else NULL. */
 void gs_ask_send(gs_ask *ask, gs_file_op op, gs_file_body body, gs_element element,
                  gs_pieces *pieces, const char *data);
+
+/* One round of a wait for a reply. It also serves in a job of one site, where no engine runs. */
+void gs_ask_idle(gs_patience *patience);
 
 /* The answer replaces the body. `words` end with NULL, or are NULL. So may `text` be, which gets
  * the answer's words in GS_ANSWER_BYTES. */

@@ -36,6 +36,7 @@ int gs_fault_class(gs_fault fault) {
         [GS_BAD_MODE] = MPI_ERR_AMODE,
         [GS_BAD_REPRESENTATION] = MPI_ERR_UNSUPPORTED_DATAREP,
         [GS_NOT_SAME] = MPI_ERR_NOT_SAME,
+        [GS_CONFLICT] = MPI_ERR_FILE_IN_USE,
         [GS_NOT_ALLOWED] = MPI_ERR_UNSUPPORTED_OPERATION,
     };
     return (size_t)fault.kind < sizeof classes / sizeof *classes ? classes[fault.kind] : MPI_ERR_IO;

@@ -22,6 +22,8 @@ typedef enum {
     GS_FILE_POINTER_SET,
     GS_FILE_LOCK,
     GS_FILE_UNLOCK,
+    GS_FILE_COMMIT = 21,
+    GS_FILE_GET = 23,
 } gs_file_op;
 
 enum {
@@ -34,10 +36,11 @@ enum {
     GS_OPEN_REREADS = 64,
 };
 enum { GS_FLUSH_DURABLE = 1, GS_FLUSH_WROTE_DIRECTLY = 2 };
+enum { GS_GLOBAL = 256 };
 enum { GS_MAX_RUNS = 2000, GS_MAX_FILE_DATA = 192 * 1024, GS_FILE_PAGE_BYTES = 128 * 1024 };
 
 /* Error classes differ between MPIs, so these stand for them. A gateway sends those up to
- * GS_BAD_HINT. */
+ * GS_CONFLICT. */
 typedef enum {
     GS_FINE,
     GS_NO_SUCH_FILE,
@@ -50,13 +53,14 @@ typedef enum {
     GS_IO,
     GS_NOT_SERVED,
     GS_BAD_HINT,
+    GS_NOT_SAME,
+    GS_CONFLICT,
     GS_BAD_ARGUMENT,
     GS_BAD_COUNT,
     GS_BAD_TYPE,
     GS_BAD_BUFFER,
     GS_BAD_MODE,
     GS_BAD_REPRESENTATION,
-    GS_NOT_SAME,
     GS_NOT_ALLOWED,
 } gs_fault_kind;
 

@@ -11,6 +11,7 @@
 #include "comm/comm.h"
 #include "elastic/loose.h"
 #include "io/direct.h"
+#include "io/global.h"
 #include "io/own_program.h"
 #include "p2p/completion.h"
 #include "p2p/courtesy.h"
@@ -169,6 +170,9 @@ int gs_File_open(MPI_Comm comm, const char *name, int amode, MPI_Info info, MPI_
     hints given = hints_of(info);
     gs_comm *spanning = gs_comm_find(comm);
     if (spanning && gs_comm_has_guests(spanning)) return gs_refuse(comm);
+    /* The job's home may have no copy of a global file, or that of another application. */
+    if (spanning && !*given.home && name && gs_global_is_copy(without_driver(name)))
+        strcpy(given.home, OWN_SITE);
     if (name) remember(name, spanning || *given.home ? given.home : OWN_SITE);
     if (spanning || (*given.home && comm != MPI_COMM_NULL))
         return open_at_home(comm, name, amode, &given, handle);

@@ -1,6 +1,6 @@
-/* For programs that let portable nodes, such as browser tabs, join and leave while they run, or
- * that mark regions for a trace. Under any other launcher the same program simply has no portable
- * nodes and no trace. */
+/* For programs that let portable nodes, such as browser tabs, join and leave while they run,
+ * that mark regions for a trace, or that share global files. Under any other launcher the same
+ * program simply has no portable nodes and no trace, and finds no global file. */
 #ifndef GRIDSPAN_H
 #define GRIDSPAN_H
 
@@ -16,6 +16,22 @@ extern "C" {
  * Both may be called before MPI_Init and after MPI_Finalize. */
 void gridspan_region_begin(const char *name);
 void gridspan_region_end(const char *name);
+
+/* Global files, which `gridspan run --publish` names. The calls are collective over `comm`, whose
+ * ranks are one application, and raise their errors on it.
+ *
+ * Copies a global file to `local`, which must not exist, and gives the copy's size in bytes unless
+ * `size` is NULL. A published file that does not exist yet is empty. */
+int MPI_Conn_getfile(const char *global, const char *local, MPI_Offset *size, MPI_Comm comm);
+
+/* Copies only this application's stripes. The applications 0 to num_apps - 1 take turns through the
+ * file, each with as many elements as it has ranks. It waits until all of them have called it. */
+int MPI_Conn_getfile_view(const char *global, const char *local, int my_app, int num_apps,
+                          MPI_Datatype datatype, MPI_Offset *size, MPI_Comm comm);
+
+/* Writes back the bytes that have changed in the copy, all or none, and removes it. Close it first.
+ * After an error the copy stays, and the call may be repeated. */
+int MPI_Conn_releasefile(const char *local, MPI_Comm comm);
 
 typedef struct {
     int fixed, portable; /* ranks of each kind now */

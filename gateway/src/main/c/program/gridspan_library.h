@@ -28,3 +28,12 @@ typedef struct {
 /* NULL unless the job takes portable nodes. It is absent from a process without libgridspan, so a
  * native program finds it with dlsym. */
 const gridspan_library *gridspan_library_1(void);
+
+typedef struct {
+    int (*get)(const char *function, const char *global, const char *local, int my_app,
+               int num_apps, MPI_Datatype datatype, MPI_Offset *size, MPI_Comm comm);
+    int (*release)(const char *local, MPI_Comm comm);
+} gridspan_global_files;
+
+/* NULL unless the rank has a gateway. It is found in the same way. */
+const gridspan_global_files *gridspan_global_files_1(void);

@@ -1,11 +1,12 @@
-! gridspan_update and regions for Fortran at fixed sites; gridspan.h says what they do.
-! Communicators are integer handles: with mpi_f08, pass comm%MPI_VAL.
+! gridspan_update, regions and global files for Fortran at fixed sites; gridspan.h says what they do.
+! Communicators and datatypes are integer handles: with mpi_f08, pass comm%MPI_VAL.
 module gridspan
-  use, intrinsic :: iso_c_binding, only: c_int
+  use, intrinsic :: iso_c_binding, only: c_int, c_int64_t
   implicit none
   private
   public :: gridspan_members, gridspan_update, gridspan_id, gridspan_err_lost
   public :: gridspan_region_begin, gridspan_region_end
+  public :: MPI_Conn_getfile, MPI_Conn_getfile_view, MPI_Conn_releasefile
 
   type :: gridspan_members
     integer :: fixed = 0, portable = 0 ! ranks of each kind now
@@ -41,6 +42,29 @@ module gridspan
     subroutine gridspan_region_end(name)
       character(*), intent(in) :: name
     end subroutine gridspan_region_end
+
+    ! A size is an integer(MPI_OFFSET_KIND).
+    subroutine MPI_Conn_getfile(global, local, size, comm, ierror)
+      import :: c_int64_t
+      character(*), intent(in) :: global, local
+      integer(c_int64_t), intent(out) :: size
+      integer, intent(in) :: comm
+      integer, intent(out) :: ierror
+    end subroutine MPI_Conn_getfile
+
+    subroutine MPI_Conn_getfile_view(global, local, my_app, num_apps, datatype, size, comm, ierror)
+      import :: c_int64_t
+      character(*), intent(in) :: global, local
+      integer, intent(in) :: my_app, num_apps, datatype, comm
+      integer(c_int64_t), intent(out) :: size
+      integer, intent(out) :: ierror
+    end subroutine MPI_Conn_getfile_view
+
+    subroutine MPI_Conn_releasefile(local, comm, ierror)
+      character(*), intent(in) :: local
+      integer, intent(in) :: comm
+      integer, intent(out) :: ierror
+    end subroutine MPI_Conn_releasefile
   end interface
 
 contains

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of {@code gridspan run} about files. A wrong one is an exception. */
@@ -47,6 +48,8 @@ final class FileOptions {
       description = "A file, folder or glob to copy from the other sites to the home at the end.")
   private List<String> stageOut = new ArrayList<>();
 
+  @Mixin private PublishOptions published = new PublishOptions();
+
   /** {@code only} is the one site that this process runs, or null for all. */
   FileSettings toSettings(
       Sites sites, @Nullable String only, Path directory, Map<String, String> environment) {
@@ -69,7 +72,8 @@ final class FileOptions {
         IoMode.named(mode),
         only == null ? Patterns.NONE : inputs,
         only == null ? Patterns.NONE : results,
-        FileSettings.scratchOf(environment));
+        FileSettings.scratchOf(environment),
+        published.toPublications(sites, only, index, directory));
   }
 
   private static Patterns patterns(String option, List<String> given, Path directory) {

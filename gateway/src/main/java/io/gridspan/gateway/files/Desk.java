@@ -5,6 +5,9 @@ import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.files.cache.CachedFile;
 import io.gridspan.gateway.files.cache.Home;
 import io.gridspan.gateway.files.cache.Memory;
+import io.gridspan.gateway.files.global.GlobalFiles;
+import io.gridspan.gateway.files.global.Publications;
+import io.gridspan.gateway.files.global.Publisher;
 import io.gridspan.gateway.files.proxy.Exports;
 import io.gridspan.gateway.files.proxy.FileProxy;
 import io.gridspan.gateway.files.staging.Reception;
@@ -17,6 +20,7 @@ import io.gridspan.gateway.wire.Endpoints;
 import io.gridspan.gateway.wire.ProtocolException;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -36,6 +40,9 @@ final class Desk {
     Executor own();
   }
 
+  /** As a home, it stands for the site of the rank that asks. */
+  private static final String OWN_SITE = "/";
+
   private record Key(int home, int file) {}
 
   private final FileSettings settings;
@@ -48,6 +55,11 @@ final class Desk {
   private final FileProxy proxy;
   private final Reception reception;
   private final Memory memory;
+  private final GlobalFiles globals;
+
+  /** How often each site has gone. A reply must not reach the successor of the site that asked. */
+  private final int[] departures;
+
   private final Map<Integer, Uplink> uplinks = new HashMap<>();
   private final Map<Key, CachedFile> cached = new HashMap<>();
 
@@ -72,6 +84,31 @@ final class Desk {
             Long.getLong("gridspan.files.memory", Memory.USUAL_BYTES),
             settings.scratch(),
             office::say);
+    Publications published = settings.published();
+    globals =
+        new GlobalFiles(
+            sites,
+            self,
+            published.patience(),
+            new Publisher(published, sites, self, tally, office.disk(), office.own()),
+            (site, request, onReply) -> uplink(site).ask(request, onReply),
+            System::nanoTime);
+    departures = new int[sites.count()];
+  }
+
+  void onLinkUp(int site) {
+    failRequestsTo(site);
+    globals.onLinkUp(site);
+  }
+
+  void onSiteGone(int site) {
+    departures[site]++;
+    globals.onSiteGone(site);
+    failRequestsTo(site);
+  }
+
+  void afterRanks(Runnable onUnneeded) {
+    globals.afterRanks(onUnneeded);
   }
 
   Reception reception() {
@@ -79,16 +116,24 @@ final class Desk {
   }
 
   Uplink uplink(int site) {
-    int gateway = endpoints.range(site).first();
     return uplinks.computeIfAbsent(
-        site, unused -> new Uplink(request -> office.send(gateway, request), System::nanoTime));
+        site, unused -> new Uplink(request -> sendTo(site, request), System::nanoTime));
   }
 
   void onMessage(int source, FileMessage message) {
     int site = endpoints.siteOf(source);
     int id = message.id();
     int element = message.element();
-    Consumer<FileMessage> reply = answer -> office.send(source, answer.id(id).element(element));
+    int departed = departures[site];
+    if (departed > 0 && !globals.isLinked(site)) {
+      return;
+    }
+    Consumer<FileMessage> reply =
+        answer -> {
+          if (departures[site] == departed) {
+            office.send(source, answer.id(id).element(element));
+          }
+        };
     if (site == self) {
       try {
         fromRank(source, message, reply);
@@ -97,6 +142,8 @@ final class Desk {
       }
     } else if (message.op.isReply()) {
       uplink(site).onReply(message);
+    } else if (GlobalFiles.takes(message)) {
+      globals.fromSite(site, message, reply);
     } else if (Reception.takes(message)) {
       reception.handle(site, message, reply);
     } else {
@@ -107,6 +154,7 @@ final class Desk {
   /** Does what is due, and returns in how many nanoseconds more will be, at most the given ones. */
   long advance(long longestNs) {
     memory.trim();
+    globals.advance();
     uplinks.values().forEach(Uplink::advance);
     boolean hasMore = false;
     long now = System.nanoTime();
@@ -118,6 +166,12 @@ final class Desk {
     for (Uplink uplink : uplinks.values()) {
       restNs = uplink.pauseNs() > 0 ? Math.min(restNs, uplink.pauseNs()) : restNs;
     }
+    for (int site : List.copyOf(uplinks.keySet())) {
+      if (!globals.isLinked(site) && !uplink(site).isIdle()) {
+        failRequestsTo(site);
+        restNs = 0;
+      }
+    }
     return restNs;
   }
 
@@ -125,11 +179,26 @@ final class Desk {
     cached.values().forEach(CachedFile::close);
     proxy.close();
     reception.close();
+    globals.close();
+  }
+
+  /** What is not sent fails at the end of the turn, where no cache is in the middle of a step. */
+  private void sendTo(int site, FileMessage request) {
+    if (globals.isLinked(site)) {
+      office.send(endpoints.range(site).first(), request);
+    }
+  }
+
+  private void failRequestsTo(int site) {
+    String state = departures[site] > 0 ? " is gone" : " has not come yet";
+    uplink(site).failAll(new Fault(Fault.IO, "site " + sites.name(site) + state));
   }
 
   private void fromRank(int rank, FileMessage request, Consumer<FileMessage> reply) throws Fault {
     Key key = new Key(request.home(), request.file());
-    if (request.op == Op.OPEN || request.op == Op.DELETE) {
+    if (GlobalFiles.takes(request)) {
+      globals.fromRank(request, reply);
+    } else if (request.op == Op.OPEN || request.op == Op.DELETE) {
       byName(request, reply);
     } else if (key.home() < 0 || key.home() >= sites.count() || Reception.takes(request)) {
       throw new ProtocolException("a file request that no rank may make: " + request.op);
@@ -190,6 +259,9 @@ final class Desk {
   }
 
   private int homeNamed(String name) throws Fault {
+    if (name.equals(OWN_SITE)) {
+      return self;
+    }
     int home = name.isEmpty() ? settings.home() : sites.indexOf(name);
     if (home < 0) {
       throw new Fault(

@@ -98,6 +98,27 @@ public final class FileService implements FrameSink {
     submit(desk -> desk.reception().admit(before));
   }
 
+  /** Also when a site comes back. */
+  public void onLinkUp(int site) {
+    // This alone is no reason to start the thread.
+    tasks.add(desk -> desk.onLinkUp(site));
+  }
+
+  /** For a site whose loss does not end this one. Requests to it fail from now on. */
+  public void onSiteGone(int site) {
+    tasks.add(desk -> desk.onSiteGone(site));
+  }
+
+  /**
+   * For a site that may end before the others, once its own ranks have ended. The result completes
+   * when no other site can need the files that this one publishes.
+   */
+  public CompletableFuture<Void> afterRanks() {
+    CompletableFuture<Void> unneeded = new CompletableFuture<>();
+    submit(desk -> desk.afterRanks(() -> unneeded.complete(null)));
+    return unneeded;
+  }
+
   public List<FileStats> stats() {
     return tally.stats();
   }

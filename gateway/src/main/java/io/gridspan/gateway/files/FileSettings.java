@@ -1,6 +1,7 @@
 package io.gridspan.gateway.files;
 
 import io.gridspan.core.job.IoMode;
+import io.gridspan.gateway.files.global.Publications;
 import io.gridspan.gateway.files.staging.Patterns;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +25,8 @@ public record FileSettings(
     IoMode mode,
     Patterns stageIn,
     Patterns stageOut,
-    Path scratch) {
+    Path scratch,
+    Publications published) {
 
   /** The first site is the home, and serves its working directory alone. */
   public static FileSettings plain(
@@ -37,7 +39,8 @@ public record FileSettings(
         IoMode.AUTO,
         Patterns.NONE,
         Patterns.NONE,
-        scratchOf(environment));
+        scratchOf(environment),
+        Publications.NONE);
   }
 
   public static Path scratchOf(Map<String, String> environment) {

@@ -30,6 +30,7 @@ public final class Staging {
   }
 
   public void onLinkUp(int other) {
+    service.onLinkUp(other);
     if (other == settings.home()) {
       linkedToHome.complete(null);
     }

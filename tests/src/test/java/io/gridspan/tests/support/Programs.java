@@ -16,6 +16,9 @@ public final class Programs {
   private static final Path FOLDER = Checkout.TARGET.resolve("programs");
   private static final String C_FLAGS =
       "-std=c11 -D_GNU_SOURCE -g -O1 -Wall -Wextra -Werror -pthread -lm";
+  private static final Path PROGRAM = Checkout.ROOT.resolve("gateway/src/main/c/program");
+  private static final String GLOBAL_FILES =
+      "@/gridspan_files.c @/gridspan_memory.c @/gridspan_runtime.c".replace("@", "" + PROGRAM);
   private static final Set<String> COMPILED = new HashSet<>();
 
   private Programs() {}
@@ -34,8 +37,20 @@ public final class Programs {
   }
 
   public static String fortranWithRegions(String name) {
-    Path regions = Checkout.ROOT.resolve("gateway/src/main/c/program/gridspan_regions.c");
+    Path regions = PROGRAM.resolve("gridspan_regions.c");
     return compile(name + "-fortran", "mpifort", "fortran/" + name + ".F90", regions.toString());
+  }
+
+  /** With what gridspan.h needs for global files. */
+  public static String cWithHeader(String name) {
+    String flags = C_FLAGS + " -I" + PROGRAM + " " + GLOBAL_FILES;
+    return compile(name, "mpicc", "c/" + name + ".c", flags);
+  }
+
+  /** The same for a program that includes the module's source. */
+  public static String fortranWithModule(String name) {
+    String flags = "-I" + PROGRAM + " " + GLOBAL_FILES + " " + PROGRAM + "/gridspan_fortran.c";
+    return compile(name, "mpifort", "fortran/" + name + ".F90", flags);
   }
 
   public static String builtFor(Mpi mpi, String program) {
@@ -49,7 +64,10 @@ public final class Programs {
       return program;
     }
     try {
-      Files.createDirectories(FOLDER);
+      // A Fortran compiler writes its modules to where it runs.
+      for (Mpi mpi : Mpi.values()) {
+        Files.createDirectories(FOLDER.resolve(mpi.toString()));
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -59,7 +77,7 @@ public final class Programs {
           new Command(FOLDER, compilers::add, mpi.tool(tool), Checkout.SOURCES.resolve(source));
       command.add((Object[]) flags.split(" ")).add("-o", builtFor(mpi, program));
       mpi.prefix().ifPresent(prefix -> command.add("-Wl,-rpath," + prefix.resolve("lib")));
-      command.start();
+      command.in(mpi.toString()).start();
     }
     for (Result result : compilers.stream().map(Running::finish).toList()) {
       if (result.err().contains("created by a different version of GNU Fortran")) {

@@ -1,6 +1,7 @@
 package io.gridspan.gateway.files.staging;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.gridspan.gateway.files.proxy.Syncs;
@@ -14,20 +15,20 @@ import java.util.Set;
 import java.util.UUID;
 
 /** A file that is being received, under a hidden name beside its own until it is whole. */
-final class Draft implements AutoCloseable {
+public final class Draft implements AutoCloseable {
   private static final String PREFIX = ".gridspan-staging-";
 
-  final Path path;
-  final FileChannel channel;
+  public final Path path;
+  public final FileChannel channel;
 
   /** The permissions are written as by ls. */
-  Draft(Path target, String permissions) throws IOException {
+  public Draft(Path target, String permissions) throws IOException {
     Files.createDirectories(target.getParent());
     path = target.resolveSibling(PREFIX + UUID.randomUUID());
     channel =
         FileChannel.open(
             path,
-            Set.of(CREATE_NEW, WRITE),
+            Set.of(CREATE_NEW, READ, WRITE),
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions)));
   }
 
@@ -44,7 +45,7 @@ final class Draft implements AutoCloseable {
     Files.move(path, target, StandardCopyOption.ATOMIC_MOVE);
   }
 
-  void durablyBecomes(Path target) throws IOException {
+  public void durablyBecomes(Path target) throws IOException {
     channel.force(false);
     becomes(target);
     Syncs.forceFolder(target.resolveSibling(""));

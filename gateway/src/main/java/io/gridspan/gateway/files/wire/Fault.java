@@ -19,6 +19,8 @@ public final class Fault extends IOException {
   public static final int IO = 8;
   public static final int NOT_SERVED = 9;
   public static final int BAD_HINT = 10;
+  public static final int NOT_SAME = 11;
+  public static final int CONFLICT = 12;
 
   private final int kind;
 

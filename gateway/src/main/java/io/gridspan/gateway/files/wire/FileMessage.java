@@ -34,6 +34,9 @@ public final class FileMessage {
 
   public static final int WROTE_DIRECTLY = 2;
 
+  /** The flag of every request about a global file. */
+  public static final int GLOBAL = 256;
+
   public final Op op;
   private int element;
   private int id;

@@ -24,7 +24,10 @@ public enum Op {
   UNLOCK(18),
   LIST(19),
   DELIVER(20),
-  COMMIT(21);
+  COMMIT(21),
+  LOOKUP(22),
+  GET(23),
+  ENDED(24);
 
   private static final Op[] ALL = values();
 

@@ -2,8 +2,11 @@ package io.gridspan.gateway.files.wire;
 
 import io.gridspan.gateway.wire.ProtocolException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -17,7 +20,7 @@ public final class Uplink {
   private final Consumer<FileMessage> link;
   private final ArrayDeque<Request> queued = new ArrayDeque<>();
   private final Map<Integer, Sent> sent = new HashMap<>();
-  private final Window window = new Window();
+  private Window window = new Window();
   private final LongSupplier nanos;
   private long nowNs;
   private int lastId;
@@ -31,6 +34,10 @@ public final class Uplink {
   public void ask(FileMessage message, Consumer<FileMessage> onReply) {
     queued.add(new Request(message, message.weight(), onReply));
     advance();
+  }
+
+  public boolean isIdle() {
+    return sent.isEmpty() && queued.isEmpty();
   }
 
   /** Whether a request would leave at once. */
@@ -52,6 +59,17 @@ public final class Uplink {
     window.onAnswered(asked.start(), request.weight(), nanos.getAsLong());
     advance();
     request.onReply().accept(reply);
+  }
+
+  /** The site is gone, and will answer none of the requests so far. */
+  public void failAll(Fault fault) {
+    List<Request> open = new ArrayList<>();
+    new TreeMap<>(sent).values().forEach(asked -> open.add(asked.request()));
+    open.addAll(queued);
+    sent.clear();
+    queued.clear();
+    window = new Window();
+    open.forEach(request -> request.onReply().accept(FileMessage.failure(fault)));
   }
 
   /** Sends what may leave by now. */
