@@ -39,6 +39,22 @@ int main(int argc, char **argv) {
     MPI_Type_commit(&strided);
     transfer(memory, 1, strided, BLOCK + GAP, BLOCKS);
     MPI_Type_free(&strided);
+
+    /* An MPI with large counts gives more elements than an int holds, and another takes words. */
+    strcpy(activity, "the broadcast");
+    int is_root = rank_in(MPI_COMM_WORLD) == size_of(MPI_COMM_WORLD) - 1;
+    if (is_root) {
+        fill(memory, BYTES, 1);
+    }
+#if MPI_VERSION >= 4
+    MPI_Bcast_c(memory, (MPI_Count)BYTES, MPI_BYTE, size_of(MPI_COMM_WORLD) - 1, MPI_COMM_WORLD);
+#else
+    MPI_Type_contiguous(8, MPI_BYTE, &strided);
+    MPI_Type_commit(&strided);
+    MPI_Bcast(memory, (int)(BYTES / 8), strided, size_of(MPI_COMM_WORLD) - 1, MPI_COMM_WORLD);
+    MPI_Type_free(&strided);
+#endif
+    CHECK(is_filled(memory, BYTES, 1));
     free(memory);
 
     MPI_Barrier(MPI_COMM_WORLD);

@@ -93,7 +93,7 @@ static void rows_and_columns(void) {
     MPI_Comm_free(&grid);
 }
 
-/* The result is the site's own communicator, so even calls refused across sites work on it. */
+/* The result is the site's own communicator, whose MPI must know the topology. */
 static void grid_that_fits_in_one_site(void) {
     MPI_Comm line;
     MPI_Cart_create(comm, 1, (int[]){2}, (int[]){0}, 0, &line);

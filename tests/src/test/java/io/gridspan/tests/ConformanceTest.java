@@ -26,17 +26,22 @@ final class ConformanceTest {
       strings = {
         "progress", "matching", "flow", "contexts", "reductions", "constants", "lifetimes",
         "errors", "cancel", "buffered", "datatypes", "requests", "groups", "communicators",
-        "attributes", "topology", "threads", "refused"
+        "attributes", "topology", "threads", "refused", "intercomms", "persistent", "graphs"
       })
   void twoSites(String program) throws IOException {
     pass("a:2:openmpi b:3:mpich", program);
   }
 
   @ParameterizedTest(name = "{0}")
-  @ValueSource(strings = {"matching", "reductions", "groups", "communicators", "topology"})
+  @ValueSource(strings = {"matching", "reductions", "groups", "communicators", "topology", "intercomms", "persistent", "graphs"})
   @Tag("long")
   void threeSites(String program) throws IOException {
     pass("a:3:mpich b:1:mpich c:2:openmpi", program);
+  }
+
+  @Test
+  void callsThatOpenMpiLacks() throws IOException {
+    pass("a:2:mpich b:3:mpich", "mpi4");
   }
 
   @Test

@@ -135,7 +135,8 @@ final class Handwritten {
       return "const " + parameter.declaration().replace("const ", "");
     }
     boolean widens = row.across() != Across.OWN && row.across() != Across.ENTRY;
-    if (widens && parameter.isValue() && name.contains("count")) {
+    // Open MPI's MPI_Rput has a "target_cout".
+    if (widens && parameter.isValue() && name.matches(".*coun?t.*")) {
       return "MPI_Count " + name;
     }
     return widens && parameter.isValue() && name.equals("disp_unit")
