@@ -279,7 +279,7 @@ gridspan_farm *gridspan_farm_open(MPI_Comm *comm, const gridspan_farm_setup *set
     MPI_Comm_rank(*comm, &rank);
     MPI_Comm_size(*comm, &size);
     /* Until it is admitted, a portable node is rank 0 of its own world. */
-    if (GRIDSPAN_IS_PORTABLE || rank != 0) {
+    if (gridspan_runtime()->is_portable || rank != 0) {
         farm_serve(comm, setup);
         return NULL;
     }

@@ -53,7 +53,7 @@ static void on_order(worker *self, order *arrived) {
 
 /* Takes the orders that have arrived. */
 static void listen_up(worker *self) {
-    if (GRIDSPAN_IS_PORTABLE && gridspan_runtime()->is_due()) self->leaving = true;
+    if (gridspan_runtime()->is_portable && gridspan_runtime()->is_due()) self->leaving = true;
     int done;
     if (MPI_Test(&self->sending, &done, MPI_STATUS_IGNORE)) self->leaving = true;
     while (self->expected && !self->leaving) {
@@ -162,7 +162,7 @@ static bool join(worker *self) {
     if (farms_behind) {
         farms_behind--;
     } else {
-        bool is_new = GRIDSPAN_IS_PORTABLE && *self->comm == MPI_COMM_WORLD;
+        bool is_new = gridspan_runtime()->is_portable && *self->comm == MPI_COMM_WORLD;
         if (is_new) update(self);
         if (!self->leaving) expect_order(self);
         if (self->leaving || !await_order(self)) return false;

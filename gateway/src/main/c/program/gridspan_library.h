@@ -23,6 +23,9 @@ typedef struct {
     void (*show_tasks)(int done);
 
     int lost_class;
+
+    /* In WebAssembly, or a native rank of a machine that joins the job. */
+    bool is_portable;
 } gridspan_library;
 
 /* NULL unless the job takes portable nodes. It is absent from a process without libgridspan, so a

@@ -40,8 +40,8 @@ static void sleep_for(double seconds) {
 static void show_nothing(int done) { (void)done; }
 
 static const gridspan_library *find(void) {
-    static gridspan_library fixed_only = {update_fixed, update_fixed, is_never_due,
-                                          sleep_for,    show_nothing, 0};
+    static gridspan_library fixed_only = {
+        update_fixed, update_fixed, is_never_due, sleep_for, show_nothing, 0, false};
     const gridspan_library *(*entry)(void);
     *(void **)&entry = dlsym(RTLD_DEFAULT, "gridspan_library_1");
     const gridspan_library *library = entry ? entry() : NULL;
