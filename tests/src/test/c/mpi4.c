@@ -26,6 +26,21 @@ static void large_counts_in_messages_and_collectives(void) {
     CHECK_EQ(heard, far - rank);
 }
 
+/* The first type is contiguous. The second has no gap either, but its halves are swapped. */
+static void types_made_with_large_counts(void) {
+    for (MPI_Count second = 8; second >= 0; second -= 8) {
+        MPI_Datatype type;
+        MPI_Type_create_struct_c(2, (MPI_Count[]){2, 2}, (MPI_Count[]){8 - second, second},
+                                 (MPI_Datatype[]){MPI_INT, MPI_INT}, &type);
+        MPI_Type_commit(&type);
+        int in[4];
+        MPI_Sendrecv((int[]){0, 1, 2, 3}, 1, type, far - rank, 0, in, 4, MPI_INT, far - rank, 0,
+                     comm, NO_STATUS);
+        CHECK(in[0] == (second ? 0 : 2) && in[3] == (second ? 3 : 1));
+        MPI_Type_free(&type);
+    }
+}
+
 /* Two transfers with one tag match in the order of their making, not of their starts. */
 static void partitions(void) {
     enum { PARTS = 4, EACH = 30000, TRANSFERS = 2 };
@@ -112,7 +127,8 @@ static void statuses_of_many(void) {
 #define NEWEST_CASES
 #endif
 
-CONFORMANCE_MAIN("mpi4", CASE(large_counts_in_messages_and_collectives), CASE(partitions),
+CONFORMANCE_MAIN("mpi4", CASE(large_counts_in_messages_and_collectives),
+                 CASE(types_made_with_large_counts), CASE(partitions),
                  CASE(communicators_from_groups) NEWEST_CASES)
 
 #else

@@ -57,6 +57,8 @@ static bool can_pack_directly(gs_data data, int64_t bytes) {
 void gs_pack(gs_data from, char *to) {
     int64_t bytes = gs_bytes(from);
     if (bytes == 0) return;
+    /* MPICH skips a long double's padding, where old contents of the heap would travel. */
+    if (from.type->has_long_double && !from.type->dense) memset(to, 0, (size_t)bytes);
     if (from.type->dense) {
         memcpy(to, from.base, (size_t)bytes);
     } else if (can_pack_directly(from, bytes)) {

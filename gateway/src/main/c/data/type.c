@@ -11,21 +11,20 @@ enum { MAX_NESTING = 32 };
 static gs_map types;
 
 typedef struct {
-    int combiner, integer_count, address_count, type_count;
-    bool has_large_counts;
+    int combiner;
+    MPI_Count integer_count, address_count, large_count, type_count;
 } recipe;
 
 static recipe recipe_of(MPI_Datatype type) {
     recipe made = {0};
 #if MPI_VERSION >= 4
-    MPI_Count integers, addresses, large_counts, inner;
-    GS_MUST(native.Type_get_envelope_c(type, &integers, &addresses, &large_counts, &inner,
-                                       &made.combiner));
-    made.has_large_counts = large_counts > 0;
-    if (made.has_large_counts) return made;
+    GS_MUST(native.Type_get_envelope_c(type, &made.integer_count, &made.address_count,
+                                       &made.large_count, &made.type_count, &made.combiner));
+#else
+    int counts[3];
+    GS_MUST(native.Type_get_envelope(type, &counts[0], &counts[1], &counts[2], &made.combiner));
+    made.integer_count = counts[0], made.address_count = counts[1], made.type_count = counts[2];
 #endif
-    GS_MUST(native.Type_get_envelope(type, &made.integer_count, &made.address_count,
-                                     &made.type_count, &made.combiner));
     return made;
 }
 
@@ -84,8 +83,15 @@ static void inspect_parts(gs_type *type, recipe made, int depth) {
     int *integers = gs_zeroed((size_t)made.integer_count, sizeof *integers);
     MPI_Aint *addresses = gs_zeroed((size_t)made.address_count, sizeof *addresses);
     MPI_Datatype *parts = gs_zeroed((size_t)made.type_count, sizeof *parts);
+    MPI_Count *large = gs_zeroed((size_t)made.large_count, sizeof *large);
+#if MPI_VERSION >= 4
+    GS_MUST(native.Type_get_contents_c(type->handle, made.integer_count, made.address_count,
+                                       made.large_count, made.type_count, integers, addresses,
+                                       large, parts));
+#else
     GS_MUST(native.Type_get_contents(type->handle, made.integer_count, made.address_count,
                                      made.type_count, integers, addresses, parts));
+#endif
     bool is_struct = made.combiner == MPI_COMBINER_STRUCT;
     type->dense &= is_struct || made.combiner == MPI_COMBINER_DUP ||
                    made.combiner == MPI_COMBINER_CONTIGUOUS ||
@@ -95,13 +101,18 @@ static void inspect_parts(gs_type *type, recipe made, int depth) {
     for (int i = 0; i < made.type_count; i++) {
         gs_type part = inspect(parts[i], depth + 1);
         type->element = i == 0 || part.element == type->element ? part.element : GS_UNKNOWN;
-        type->dense &= part.dense && (!is_struct || addresses[i] == offset);
+        type->dense &= part.dense;
         type->has_long_double |= part.has_long_double;
-        if (is_struct) offset += integers[1 + i] * part.size;
+        if (is_struct) {
+            type->dense &=
+                offset == (made.large_count ? large[1 + made.type_count + i] : addresses[i]);
+            offset += (made.large_count ? large[1 + i] : integers[1 + i]) * part.size;
+        }
         if (!part.predefined) native.Type_free(&parts[i]);
     }
     free(integers);
     free(addresses);
+    free(large);
     free(parts);
 }
 
@@ -123,7 +134,7 @@ static gs_type inspect(MPI_Datatype handle, int depth) {
                            handle == MPI_CXX_LONG_DOUBLE_COMPLEX;
     if (type.predefined)
         classify(&type);
-    else if (made.has_large_counts || depth == MAX_NESTING)
+    else if (depth == MAX_NESTING)
         type.dense = false;
     else
         inspect_parts(&type, made, depth);

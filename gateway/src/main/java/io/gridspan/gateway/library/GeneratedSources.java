@@ -2,6 +2,7 @@ package io.gridspan.gateway.library;
 
 import static java.util.stream.Collectors.joining;
 
+import io.gridspan.gateway.library.FunctionTable.Row;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -33,7 +34,19 @@ final class GeneratedSources {
         "generated/entry_points.c", definitions());
   }
 
-  /** The same for a portable rank's module, where the header is solo's. */
+  /** One line for each function that is refused across sites: its name, a tab and the reason. */
+  String refusals() {
+    StringBuilder text = new StringBuilder();
+    for (Prototype function : header.functions()) {
+      Row row = table.rowOf(function);
+      if (row.isRefused() && new EntryPoint(function, row, header).isNeeded()) {
+        text.append(function.name() + "\t" + row.reason() + "\n");
+      }
+    }
+    return text.toString();
+  }
+
+  /** The files of a portable rank's module, where the header is solo's. */
   Map<String, String> portableFiles() {
     StringBuilder solo = new StringBuilder();
     StringBuilder definitions = new StringBuilder("#include \"portable/entry_points.h\"\n");

@@ -12,6 +12,7 @@ final class LibraryBuild {
   private static final String MPI_INCLUDES = "base/site_mpi.h";
   private static final List<String> COMMON_FLAGS =
       List.of("-std=c11", "-O2", "-g1", "-D_GNU_SOURCE");
+  private static final List<String> SHARED_FLAGS = List.of("-fPIC", "-fvisibility=hidden");
   private static final List<String> SHARED_WITH_KEEPER =
       List.of("link/job_file.c", "link/dial.c", "record/clock.c");
   private static final List<String> SHARED_WITH_RECORDER = List.of("base/native.c", "base/map.c");
@@ -58,8 +59,9 @@ final class LibraryBuild {
 
   /** Writes the sources into {@code directory} and compiles them to {@code result}. */
   void compile(Path directory, Library result) throws IOException {
-    FunctionTable table = FunctionTable.of(sources);
-    List<String> units = sources.unpack(directory, new GeneratedSources(table, header()).files());
+    GeneratedSources generated = new GeneratedSources(FunctionTable.of(sources), header());
+    List<String> units = sources.unpack(directory, generated.files());
+    Files.writeString(Refusals.fileOf(result), generated.refusals());
 
     List<String> keeper = arguments(result.keeper());
     keeper.add("-Wl,--as-needed");
@@ -70,7 +72,16 @@ final class LibraryBuild {
     compiler.run(directory, keeper, "compile gridspan's keeper");
 
     List<String> own = units.stream().filter(LibraryBuild::isLibrarys).toList();
-    compiler.run(directory, shared(result.sharedObject(), own), "compile libgridspan");
+    List<String> objects = ParallelUnits.compile(own, unit -> compileUnit(directory, unit));
+    compiler.run(directory, shared(result.sharedObject(), objects), "link libgridspan");
+  }
+
+  private void compileUnit(Path directory, String unit) throws IOException {
+    List<String> words = arguments(Path.of(ParallelUnits.objectOf(unit)));
+    words.addAll(SHARED_FLAGS);
+    extraFlags.stream().filter(flag -> !flag.matches("-(Wl,|l|L).*")).forEach(words::add);
+    words.addAll(List.of("-pthread", "-c", unit));
+    compiler.run(directory, words, "compile libgridspan");
   }
 
   /** The same for the library that is preloaded before libgridspan when a job is recorded. */
@@ -90,7 +101,8 @@ final class LibraryBuild {
   private List<String> shared(Path output, List<String> units) {
     List<String> library = arguments(output);
     // The library reaches MPI through dlsym alone, so a linker would otherwise drop it.
-    library.addAll(List.of("-shared", "-fPIC", "-fvisibility=hidden", "-Wl,--no-as-needed"));
+    library.addAll(List.of("-shared", "-Wl,--no-as-needed"));
+    library.addAll(SHARED_FLAGS);
     shownWords.stream()
         .filter(word -> word.startsWith("-L/"))
         .forEach(word -> library.add("-Wl,-rpath," + word.substring(2)));

@@ -63,6 +63,7 @@ public final class LibraryCache {
 
   private static boolean isComplete(Path folder) {
     Library library = libraryIn(folder);
-    return Files.exists(library.sharedObject()) && Files.exists(library.keeper());
+    return Stream.of(library.sharedObject(), library.keeper(), Refusals.fileOf(library))
+        .allMatch(Files::exists);
   }
 }

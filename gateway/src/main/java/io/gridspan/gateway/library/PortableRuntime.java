@@ -114,11 +114,7 @@ public final class PortableRuntime {
     List<String> link =
         new ArrayList<>(List.of(linker.toString(), "--relocatable", "--fatal-warnings"));
     link.addAll(List.of("-o", result.resolve(OBJECT).toString()));
-    try {
-      link.addAll(units.parallelStream().map(unit -> compileUnit(work, unit)).toList());
-    } catch (UncheckedIOException e) {
-      throw e.getCause();
-    }
+    link.addAll(ParallelUnits.compile(units, unit -> compileUnit(work, unit)));
     run(work, link);
 
     Path headers = Files.createDirectory(result.resolve(HEADERS));
@@ -132,18 +128,13 @@ public final class PortableRuntime {
     }
   }
 
-  private String compileUnit(Path work, String unit) {
+  private void compileUnit(Path work, String unit) throws IOException {
     List<String> command = new ArrayList<>(List.of(clang.toString()));
     command.addAll(TARGET_FLAGS);
     command.addAll(FLAGS);
     command.addAll(strictness());
-    command.addAll(List.of("-c", unit, "-o", unit + ".o"));
-    try {
-      run(work, command);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return unit + ".o";
+    command.addAll(List.of("-c", unit, "-o", ParallelUnits.objectOf(unit)));
+    run(work, command);
   }
 
   private void run(Path work, List<String> command) throws IOException {

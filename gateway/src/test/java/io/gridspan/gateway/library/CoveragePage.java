@@ -23,15 +23,16 @@ final class CoveragePage {
         (topic, rows) -> {
           text.append("\n### ").append(topic).append("\n\n| | Functions |\n| --- | --- |\n");
           rows.stream()
-              .collect(groupingBy(CoveragePage::verdict, LinkedHashMap::new, toList()))
-              .forEach((verdict, alike) -> text.append(line(verdict, alike)));
+              .collect(groupingBy(row -> verdict(row) + row.reason(), LinkedHashMap::new, toList()))
+              .forEach((unused, alike) -> text.append(line(verdict(alike.get(0)), alike)));
         });
     return text.toString();
   }
 
   private static String line(String verdict, List<Row> rows) {
     String names = rows.stream().map(row -> "`" + row.name() + "`").collect(joining(" "));
-    return "| " + verdict + " | " + names + " |\n";
+    String reason = rows.get(0).reason();
+    return "| " + verdict + " | " + names + (reason.isEmpty() ? "" : ": " + reason) + " |\n";
   }
 
   private static String verdict(Row row) {

@@ -31,6 +31,11 @@ public final class Programs {
     return compile(name + "-asan", "mpicc", "c/" + name + ".c", C_FLAGS + " " + Sanitizer.FLAGS);
   }
 
+  public static String threadSanitized(String name) {
+    String flags = C_FLAGS + " " + Sanitizer.THREAD_FLAGS;
+    return compile(name + "-tsan", "mpicc", "c/" + name + ".c", flags);
+  }
+
   /** Without an interface, as in mpif.h, each call's buffer has another type than the last. */
   public static String fortran(String name) {
     return compile(name, "mpifort", "fortran/" + name + ".F90", "-fallow-argument-mismatch");
