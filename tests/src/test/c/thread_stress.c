@@ -12,9 +12,11 @@ typedef struct {
     int number, rank, size, next, before;
     MPI_Comm own;
     uint64_t state;
+    int counted;
 } worker;
 
 static int rounds;
+static MPI_Win counters;
 
 static int draw(worker *self, int bound) {
     return (int)(scramble(self->state++) % (uint64_t)bound);
@@ -104,10 +106,58 @@ static void communicators(worker *self, int tag) {
     MPI_Comm_free(&copy);
 }
 
+/* All threads of all ranks add to one counter per rank, in an epoch that they share. */
+static void count_up(worker *self, int tag) {
+    int target = (self->rank + tag) % self->size, before;
+    MPI_Fetch_and_op(&(int){1}, &before, MPI_INT, target, 0, MPI_SUM, counters);
+    MPI_Win_flush(target, counters);
+    CHECK(before >= 0 && before < rounds * THREADS * self->size);
+    self->counted++;
+}
+
+static void own_window(worker *self, int tag) {
+    (void)tag;
+    int bytes = draw_bytes(self);
+    char *out = filled((size_t)bytes, self->state + (uint64_t)self->rank),
+         *in = allocate((size_t)bytes);
+    MPI_Win window;
+    MPI_Win_create(in, bytes, 1, MPI_INFO_NULL, self->own, &window);
+    MPI_Win_fence(0, window);
+    MPI_Put(out, bytes, MPI_BYTE, self->next, 0, bytes, MPI_BYTE, window);
+    MPI_Win_fence(0, window);
+    MPI_Win_free(&window);
+    check_from_before(self, in, bytes);
+    free(out);
+}
+
+static void own_file(worker *self, int tag) {
+    char name[32];
+    int found;
+    MPI_File file;
+    snprintf(name, sizeof name, "stress-%d", tag);
+    CHECK(!MPI_File_open(self->own, name,
+                         MPI_MODE_CREATE | MPI_MODE_RDWR | MPI_MODE_DELETE_ON_CLOSE, MPI_INFO_NULL,
+                         &file));
+    MPI_File_write_at_all(file, 4 * self->rank, &self->rank, 1, MPI_INT, MPI_STATUS_IGNORE);
+    MPI_File_sync(file);
+    MPI_Barrier(self->own);
+    MPI_File_sync(file);
+    MPI_File_read_at_all(file, 4 * self->next, &found, 1, MPI_INT, MPI_STATUS_IGNORE);
+    CHECK_EQ(found, self->next);
+    MPI_File_close(&file);
+}
+
 static void *work(void *argument) {
-    static void (*const steps[])(worker *, int) = {
-        matched_probe, matched_probe, persistent_with_own_type, persistent_with_own_type,
-        broadcast,     communicators};
+    static void (*const steps[])(worker *, int) = {matched_probe,
+                                                   matched_probe,
+                                                   persistent_with_own_type,
+                                                   persistent_with_own_type,
+                                                   broadcast,
+                                                   communicators,
+                                                   count_up,
+                                                   count_up,
+                                                   own_window,
+                                                   own_file};
     worker *self = argument;
     for (int round = 0; round < rounds; round++) {
         steps[draw(self, COUNT_OF(steps))](self, round * THREADS + self->number);
@@ -131,9 +181,13 @@ int main(int argc, char **argv) {
                               (rank + 1) % size,
                               (rank + size - 1) % size,
                               MPI_COMM_NULL,
-                              scramble(strtoull(argv[1], NULL, 10) * THREADS + (uint64_t)i)};
+                              scramble(strtoull(argv[1], NULL, 10) * THREADS + (uint64_t)i),
+                              0};
         MPI_Comm_dup(MPI_COMM_WORLD, &workers[i].own);
     }
+    int counter = 0, counted = 0, total;
+    MPI_Win_create(&counter, sizeof counter, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &counters);
+    MPI_Win_lock_all(0, counters);
     for (int i = 0; i < THREADS; i++) {
         CHECK_EQ(pthread_create(&threads[i], NULL, work, &workers[i]), 0);
     }
@@ -142,7 +196,12 @@ int main(int argc, char **argv) {
     }
     for (int i = 0; i < THREADS; i++) {
         MPI_Comm_free(&workers[i].own);
+        counted += workers[i].counted;
     }
+    MPI_Win_unlock_all(counters);
+    MPI_Win_free(&counters);
+    MPI_Allreduce(&counter, &total, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    CHECK_EQ(total, counted * size);
     if (rank == 0) {
         printf("thread_stress: ok on %d ranks\n", size);
     }

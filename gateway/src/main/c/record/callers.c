@@ -66,6 +66,13 @@ static bool is_binding_of(const void *address, const char *function) {
     return (own && !strncasecmp(own + 1, name, length)) || !starts_with_any(name, helpers);
 }
 
+/* libgridspan calls these only in api/fortran_collectives.c, in the place of Open MPI's bindings.
+ */
+static bool has_stand_in(const char *function) {
+    return strcasestr(function, "alltoallw") || strstr(function, "v_init") ||
+           strstr(function, "Reduce_scatter_init") || strstr(function, "Ineighbor_allgatherv");
+}
+
 static caller identify(const void *address, const char *function) {
     static const char *const bindings[] = {"libmpi_mpifh", "libmpi_usempi", "libmpifort",
                                            "libmpichfort", NULL};
@@ -74,8 +81,7 @@ static caller identify(const void *address, const char *function) {
     if (!object.path[0]) return PROGRAM;
     if (object.base == object_at((uintptr_t)known).base ||
         object.base == object_at((uintptr_t)native.Init).base)
-        /* libgridspan stands in for two of Open MPI's bindings. */
-        return strcasestr(function, "alltoallw") ? MPI_LIBRARY : GRIDSPAN;
+        return has_stand_in(function) ? MPI_LIBRARY : GRIDSPAN;
     const char *slash = strrchr(object.path, '/'), *file = slash ? slash + 1 : object.path;
     if (starts_with_any(file, bindings))
         return is_binding_of(address, function) ? BINDING : BINDINGS_HELPER;

@@ -33,7 +33,17 @@ final class ConformanceTest {
   }
 
   @ParameterizedTest(name = "{0}")
-  @ValueSource(strings = {"matching", "reductions", "groups", "communicators", "topology", "intercomms", "persistent", "graphs"})
+  @ValueSource(
+      strings = {
+        "matching",
+        "reductions",
+        "groups",
+        "communicators",
+        "topology",
+        "intercomms",
+        "persistent",
+        "graphs"
+      })
   @Tag("long")
   void threeSites(String program) throws IOException {
     pass("a:3:mpich b:1:mpich c:2:openmpi", program);

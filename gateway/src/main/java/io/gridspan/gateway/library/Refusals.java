@@ -28,7 +28,8 @@ public final class Refusals {
   /** Gives "NAME: reason" for each that is among a program's dynamic symbols, in any language. */
   public static List<String> among(Collection<String> symbols, Library library) throws IOException {
     Set<String> used = symbols.stream().map(Refusals::plain).collect(Collectors.toSet());
-    boolean spawnsInName = symbols.stream().anyMatch(name -> name.startsWith(SPAWN_OF_CXX_BINDINGS));
+    boolean spawnsInName =
+        symbols.stream().anyMatch(name -> name.startsWith(SPAWN_OF_CXX_BINDINGS));
     return Files.readAllLines(fileOf(library)).stream()
         .map(line -> line.split("\t", 2))
         .filter(entry -> !entry[0].endsWith("_c") && used.contains(plain(entry[0])))
