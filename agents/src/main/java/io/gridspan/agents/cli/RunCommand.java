@@ -1,11 +1,14 @@
 package io.gridspan.agents.cli;
 
+import static io.gridspan.core.Texts.require;
+
 import io.gridspan.agents.host.CallerEnvironment;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.gateway.archive.TraceFolder;
 import io.gridspan.gateway.launch.Console;
 import io.gridspan.gateway.launch.Run;
 import io.gridspan.gateway.launch.RunRequest;
+import io.gridspan.gateway.link.Terms;
 import io.gridspan.gateway.record.RecordingPlan;
 import io.gridspan.gateway.site.Gateway;
 import java.io.IOException;
@@ -21,7 +24,7 @@ import picocli.CommandLine.Spec;
 /** {@code gridspan run}. */
 @Command(
     name = "run",
-    description = "Runs PROGRAM across the sites, as one MPI_COMM_WORLD.",
+    description = "Runs PROGRAM across the sites, as one MPI_COMM_WORLD or as one for each.",
     customSynopsis =
         "gridspan run --site NAME:RANKS[:MPI][@HOST:PORT]... [OPTION...] -- PROGRAM [ARG...]")
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields in.
@@ -49,6 +52,9 @@ final class RunCommand implements Callable<Integer> {
     Console console = Console.standard();
     Optional<TraceFolder> trace;
     try {
+      require(
+          !request.separate() || recording.recordedAt(request) == Terms.NOT_RECORDED,
+          "--trace does not go with --separate-worlds, since a trace has one MPI_COMM_WORLD");
       trace = recording.open(request, console::say);
     } catch (IllegalArgumentException | IOException e) {
       throw new ParameterException(spec.commandLine(), e.getMessage());

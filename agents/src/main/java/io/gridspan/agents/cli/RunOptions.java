@@ -4,8 +4,10 @@ import io.gridspan.core.job.Address;
 import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.RelayRoute;
+import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
 import io.gridspan.core.job.Words;
+import io.gridspan.gateway.files.FileSettings;
 import io.gridspan.gateway.launch.Listeners;
 import io.gridspan.gateway.launch.RunRequest;
 import io.gridspan.gateway.launch.SiteTools;
@@ -43,6 +45,19 @@ final class RunOptions {
       paramLabel = "NAME",
       description = "Start only this site; run the same line at each of the others. Needs --key.")
   private @Nullable String only;
+
+  @Option(
+      names = "--separate-worlds",
+      description =
+          "Each site keeps its own MPI_COMM_WORLD, and starts and ends by itself. The programs meet"
+              + " through MPI_Comm_accept and MPI_Comm_connect.")
+  private boolean separate;
+
+  @Option(
+      names = "--command",
+      paramLabel = "SITE=COMMAND",
+      description = "The site's own program and arguments, as in 'a=./ocean --steps 10'.")
+  private List<String> commands = new ArrayList<>();
 
   @Option(names = "--key", paramLabel = "FILE", description = "The key from 'gridspan keygen'.")
   private @Nullable Path keyFile;
@@ -137,7 +152,8 @@ final class RunOptions {
   RunRequest toRequest(Path directory, Map<String, String> environment) throws IOException {
     require(!sites.isEmpty(), "name the sites, as in --site a:2 --site b:2");
     Sites parsed = Sites.parse(sites.toArray(new String[0]));
-    require(!command.isEmpty(), "name the program to run, after --");
+    Map<String, SiteTools> tools = tools();
+    List<String> common = commonCommand(parsed, tools);
     require(
         only == null || keyFile != null,
         "--as needs --key; make a key with 'gridspan keygen FILE' and copy it to every site");
@@ -155,6 +171,7 @@ final class RunOptions {
         parsed,
         relay == null ? Optional.empty() : Optional.of(route(Address.parse(relay), key)),
         Optional.ofNullable(only),
+        separate,
         key,
         name,
         compress.equals("auto"),
@@ -165,10 +182,35 @@ final class RunOptions {
             Optional.ofNullable(bind).map(Address::parse),
             Optional.ofNullable(rankInterface),
             rankPorts == null ? PortRange.ANY : PortRange.parse(rankPorts)),
-        tools(),
-        command,
-        files.toSettings(parsed, only, directory, environment),
+        tools,
+        common,
+        fileSettings(parsed, directory, environment),
         environment);
+  }
+
+  /** Where every site has its own, that of the first to start here stands for the job. */
+  private List<String> commonCommand(Sites parsed, Map<String, SiteTools> tools) {
+    if (!command.isEmpty()) {
+      return command;
+    }
+    require(!commands.isEmpty(), "name the program to run, after --");
+    List<String> started =
+        only == null ? parsed.list().stream().map(Site::name).toList() : List.of(only);
+    for (String site : started) {
+      require(
+          !tools.getOrDefault(site, SiteTools.DEFAULT).command().isEmpty(),
+          "site %s has no program; add --command '%s=PROGRAM', or name one after --".formatted(site, site));
+    }
+    return tools.getOrDefault(started.get(0), SiteTools.DEFAULT).command();
+  }
+
+  private FileSettings fileSettings(Sites parsed, Path directory, Map<String, String> environment) {
+    FileSettings settings = files.toSettings(parsed, only, directory, environment);
+    require(
+        !separate || (settings.stageIn().isEmpty() && settings.stageOut().isEmpty()),
+        "--stage-in and --stage-out do not go with --separate-worlds, where the home site may be"
+            + " absent when another starts or ends");
+    return settings;
   }
 
   /** Sites that all start here need not agree on a room, and so can have one to themselves. */
@@ -181,15 +223,17 @@ final class RunOptions {
     Map<String, List<String>> launcher = bySite("--launcher", launchers);
     Map<String, List<String>> arguments = bySite("--launcher-args", launcherArgs);
     Map<String, List<String>> mpicc = bySite("--mpicc", compilers);
+    Map<String, List<String>> own = bySite("--command", commands);
     Map<String, SiteTools> tools = new HashMap<>();
-    for (Map<String, List<String>> option : List.of(launcher, arguments, mpicc)) {
+    for (Map<String, List<String>> option : List.of(launcher, arguments, mpicc, own)) {
       for (String site : option.keySet()) {
         tools.put(
             site,
             new SiteTools(
                 launcher.getOrDefault(site, List.of()),
                 arguments.getOrDefault(site, List.of()),
-                mpicc.getOrDefault(site, List.of())));
+                mpicc.getOrDefault(site, List.of()),
+ own.getOrDefault(site, List.of())));
       }
     }
     return tools;

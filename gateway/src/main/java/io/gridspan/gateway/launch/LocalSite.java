@@ -58,7 +58,8 @@ final class LocalSite {
             request.patience(),
             request.silence(),
             false,
-            recording.home());
+            recording.home(),
+ request.separate());
     this.site = request.sites().get(index);
     this.otherNodes = Nodes.mayBeSeveral(request, site);
     this.credentials = new RankCredentials();
@@ -102,7 +103,7 @@ final class LocalSite {
     List<Address> addresses = otherNodes ? listening.join() : List.of();
     ProcessBuilder builder = LaunchCommand.build(request, plan, library, files, otherNodes);
     builder.redirectInput(
-        index() == 0
+        index() == 0 || (request.separate() && request.only().isPresent())
             ? ProcessBuilder.Redirect.INHERIT
             : ProcessBuilder.Redirect.from(new File("/dev/null")));
     String command = plan.launcher().get(0);

@@ -27,6 +27,7 @@ public final class Run {
   private final RunRequest request;
   private final Console console;
   private final RecordingPlan recording;
+  private final Worlds worlds;
   private final List<LocalSite> sites = new CopyOnWriteArrayList<>();
   private final List<Gateway> gateways = new ArrayList<>();
   private final List<Thread> helpers = new CopyOnWriteArrayList<>();
@@ -36,6 +37,7 @@ public final class Run {
     this.recording = recording;
     this.request = request;
     this.console = console;
+    this.worlds = new Worlds(console::say);
   }
 
   /** Loads the native libraries, which a caller can have done while it reads its options. */
@@ -56,6 +58,7 @@ public final class Run {
             Sites.parse("a:1", "b:1"),
             Optional.empty(),
             Optional.empty(),
+            false,
             JobKey.generate(),
             "",
             true,
@@ -130,6 +133,9 @@ public final class Run {
         gateways.add(gateway);
         reachable.set(site.index(), site.listenForSites(gateway, loopback));
       }
+      if (request.separate()) {
+        worlds.follow(gateways);
+      }
       for (int i = 0; i < sites.size(); i++) {
         current = sites.get(i).name();
         gateways
@@ -182,6 +188,13 @@ public final class Run {
   }
 
   private Gateway.Report awaitReports() {
+    if (request.separate()) {
+      // What is left of one world must not wait for the others to end.
+      for (int i = 0; i < sites.size(); i++) {
+        LocalSite site = sites.get(i);
+        gateways.get(i).report().thenRun(() -> startThread(() -> finish(site)));
+      }
+    }
     List<LinkStats> links = new ArrayList<>();
     for (int i = 0; i < sites.size(); i++) {
       for (LinkStats link : gateways.get(i).report().join().links()) {
@@ -192,7 +205,8 @@ public final class Run {
       }
     }
     Gateway.Report first = gateways.get(0).report().join();
-    return new Gateway.Report(first.outcome(), links, first.hasStoppedRanks());
+    Outcome outcome = request.separate() ? worlds.conclude(gateways) : first.outcome();
+    return new Gateway.Report(outcome, links, first.hasStoppedRanks());
   }
 
   private void cleanUp() throws InterruptedException {

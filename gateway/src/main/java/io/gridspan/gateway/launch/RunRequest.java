@@ -15,14 +15,16 @@ import java.util.Optional;
  * A job, and the part of it that this process runs.
  *
  * @param only the one site to start here; without it, all are
+ * @param separate whether each site has an MPI_COMM_WORLD of its own
  * @param tools by site name
- * @param command the program and its arguments, with {@code {site}} and {@code {mpi}} still in them
+ * @param command the program and arguments of the sites that have none of their own, with {@code {site}} and {@code {mpi}} still in them
  * @param environment what the ranks inherit
  */
 public record RunRequest(
     Sites sites,
     Optional<RelayRoute> relay,
     Optional<String> only,
+    boolean separate,
     JobKey key,
     String name,
     boolean compress,
@@ -65,6 +67,11 @@ public record RunRequest(
 
   SiteTools toolsOf(Site site) {
     return tools.getOrDefault(site.name(), SiteTools.DEFAULT);
+  }
+
+  List<String> commandOf(Site site) {
+    List<String> own = toolsOf(site).command();
+    return own.isEmpty() ? command : own;
   }
 
   private static void requireListed(Sites sites, String name) {

@@ -21,7 +21,8 @@ record SitePlan(Mpi mpi, List<String> mpicc, List<String> launcher, List<String>
     SiteTools tools = request.toolsOf(site);
     List<String> ownMpicc = path.resolve(tools.mpicc(), "compiler");
 
-    String programName = request.command().get(0);
+    List<String> words = request.commandOf(site);
+    String programName = words.get(0);
     Optional<Mpi> chosen = site.mpi();
     if (chosen.isEmpty() && programName.contains("{mpi}")) {
       chosen = Optional.of(defaultFamily(finder, ownMpicc));
@@ -57,7 +58,7 @@ record SitePlan(Mpi mpi, List<String> mpicc, List<String> launcher, List<String>
             : path.resolve(tools.launcher(), "launcher");
 
     List<String> command = new ArrayList<>(List.of(program.name()));
-    for (String argument : request.command().subList(1, request.command().size())) {
+    for (String argument : words.subList(1, words.size())) {
       command.add(argument.replace("{site}", site.name()).replace("{mpi}", mpi.id()));
     }
     return new SitePlan(

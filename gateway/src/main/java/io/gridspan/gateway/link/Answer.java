@@ -27,6 +27,10 @@ final class Answer implements LinkConnection.Stage {
 
   @Override
   public void onMessage(LinkMessage message) {
+    if (mesh.isLeaving()) {
+      connection.abandon(null);
+      return;
+    }
     Admission.Decision decision = mesh.admission().judge(message, mesh.missing());
     lobby.leave(connection.channel());
     if (decision instanceof Admission.Accept accept) {
@@ -44,7 +48,10 @@ final class Answer implements LinkConnection.Stage {
   @Override
   public void onEnd(@Nullable Throwable cause) {
     Channel channel = connection.channel();
-    if (cause != null && JobTls.isOtherKey(cause)) {
+    if (mesh.isLeaving() || (mesh.isPersistent() && secured && cause == null)) {
+      // Either site may end in the middle of a handshake.
+      lobby.leave(channel);
+    } else if (cause != null && JobTls.isOtherKey(cause)) {
       lobby.leave(channel);
       mesh.noteTurnedAway(channel, "it has a different key; every site needs the same --key file");
     } else if (secured && cause instanceof ProtocolException) {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Dialler {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(20);
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(400);
+  private static final Duration PAUSE_AFTER_REFUSAL = Duration.ofSeconds(1);
 
   private final Mesh mesh;
   private final Network network;
@@ -105,6 +106,18 @@ final class Dialler {
     pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
   }
 
+  private void onRefusal(String reason) {
+    mesh.ruleOut(site, reason);
+    if (mesh.isPersistent()) {
+      network.after(PAUSE_AFTER_REFUSAL, this::dial);
+    }
+  }
+
+  /** The next call is made only if the site is missing again by then. */
+  private void retryWhenClosed(Channel channel) {
+    channel.closeFuture().addListener(closed -> retry("it hung up"));
+  }
+
   /** Both sites call the relay. Once paired, the one whose name sorts later acts as the caller. */
   private final class Meeting implements RelayCall.Events {
     @Override
@@ -118,7 +131,7 @@ final class Dialler {
         mesh.secureOutgoing(channel, Call::new);
       } else {
         mesh.answer(channel);
-        channel.closeFuture().addListener(closed -> retry("it hung up"));
+        retryWhenClosed(channel);
       }
     }
 
@@ -129,8 +142,8 @@ final class Dialler {
 
     @Override
     public void onRefused(String reason) {
-      mesh.ruleOut(
-          site, "site %s cannot use the relay at %s: %s".formatted(mesh.name(), address, reason));
+      onRefusal(
+          "site %s cannot use the relay at %s: %s".formatted(mesh.name(), address, reason));
     }
   }
 
@@ -165,12 +178,12 @@ final class Dialler {
                   .judge(message, mesh.missing().contains(site) ? Set.of(site) : Set.of());
       answered = true;
       if (decision instanceof Admission.Accept) {
+        retryWhenClosed(connection.channel());
         mesh.establish(site, connection);
         return;
       }
       connection.abandon(null);
-      mesh.ruleOut(
-          site,
+      onRefusal(
           decision instanceof Admission.Conflict conflict
               ? conflict.reason()
               : ((Admission.TurnAway) decision).reason());
@@ -183,14 +196,12 @@ final class Dialler {
       }
       answered = true;
       if (cause != null && JobTls.isOtherKey(cause)) {
-        mesh.ruleOut(
-            site,
+        onRefusal(
             ("site %s at %s has a different key; copy one file made by 'gridspan keygen' to every"
                     + " site and name it with --key")
                 .formatted(name, place()));
       } else if (cause instanceof NotSslRecordException || cause instanceof ProtocolException) {
-        mesh.ruleOut(
-            site,
+        onRefusal(
             "what listens at %s is not a gridspan gateway; check the address of site %s"
                 .formatted(place(), name));
       } else {

@@ -12,6 +12,7 @@ import io.netty.channel.Channel;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An established link to another site. */
@@ -20,14 +21,22 @@ final class Link implements LinkConnection.Stage {
   private final LinkConnection connection;
   private final LinkSettings settings;
   private final LinkEvents events;
+  private final Consumer<String> onLost;
   private final Optional<Address> relay;
   private final LinkCost cost = new LinkCost();
   private final ChunkSender sender;
   private final ChunkReceiver receiver;
   private long wireBytesHeard;
   private int silentSeconds;
+  private boolean ended;
 
-  Link(int site, LinkConnection connection, Mesh.Shared shared, Optional<Address> relay) {
+  Link(
+      int site,
+      LinkConnection connection,
+      Mesh.Shared shared,
+      Optional<Address> relay,
+      Consumer<String> onLost) {
+    this.onLost = onLost;
     this.relay = relay;
     this.site = site;
     this.connection = connection;
@@ -59,8 +68,16 @@ final class Link implements LinkConnection.Stage {
     return connection;
   }
 
+  void countOnFrom(Link earlier) {
+    connection.wire().sent.add(earlier.connection.wire().sent);
+    connection.wire().received.add(earlier.connection.wire().received);
+  }
+
   /** Silence is counted in calls, not by the clock, so a pause of this process blames nobody. */
   void onSecond() {
+    if (ended) {
+      return;
+    }
     long heard = connection.wire().received.wireBytes();
     silentSeconds = heard == wireBytesHeard ? silentSeconds + 1 : 0;
     wireBytesHeard = heard;
@@ -99,6 +116,7 @@ final class Link implements LinkConnection.Stage {
 
   @Override
   public void onEnd(@Nullable Throwable cause) {
+    ended = true;
     sender.close();
     String why =
         cause == null
@@ -110,7 +128,7 @@ final class Link implements LinkConnection.Stage {
           "%s; the relay at %s or that site's gateway was killed or cut off"
               .formatted(cause == null ? "the connection was closed" : why, relay.get());
     }
-    events.onSiteLost(
-        site, "site " + settings.name() + " lost site " + settings.sites().name(site) + ": " + why);
+    onLost.accept(
+        "site " + settings.name() + " lost site " + settings.sites().name(site) + ": " + why);
   }
 }

@@ -8,7 +8,10 @@ public interface LinkEvents {
 
   void onMessage(int site, LinkMessage message);
 
-  /** A link broke, or will never be made. The site is -1 if it is none that this job lists. */
+  /**
+   * A link broke, or will never be made. The site is -1 if it is none that this job lists. Separate
+   * worlds hear only of links that were up, and another may follow.
+   */
   void onSiteLost(int site, String message);
 
   /** Some sites did not appear in time. */

@@ -14,6 +14,7 @@ import java.util.Optional;
  * @param silence how long a link may stay silent before its site counts as lost
  * @param elastic whether portable nodes may join
  * @param recordedAt the index of the site that keeps the trace, or {@link Terms#NOT_RECORDED}
+ * @param separate whether each site has an MPI_COMM_WORLD of its own, and may come and go
  */
 public record LinkSettings(
     Sites sites,
@@ -24,7 +25,22 @@ public record LinkSettings(
     Duration patience,
     Duration silence,
     boolean elastic,
-    int recordedAt) {
+    int recordedAt,
+    boolean separate) {
+
+  /** Of a job with one MPI_COMM_WORLD. */
+  public LinkSettings(
+      Sites sites,
+      Optional<RelayRoute> relay,
+      int self,
+      String run,
+      boolean compress,
+      Duration patience,
+      Duration silence,
+      boolean elastic,
+      int recordedAt) {
+    this(sites, relay, self, run, compress, patience, silence, elastic, recordedAt, false);
+  }
 
   public boolean isRecorded() {
     return recordedAt != Terms.NOT_RECORDED;

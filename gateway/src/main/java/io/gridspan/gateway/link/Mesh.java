@@ -20,6 +20,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +38,7 @@ import java.util.function.Function;
 public final class Mesh {
   static final Duration HANDSHAKE_DEADLINE = Duration.ofSeconds(10);
   private static final int MAX_STRANGERS = 128;
+  private static final int MAX_COMPLAINTS = 256;
   private static final Duration SECOND = Duration.ofSeconds(1);
 
   /** Sites that start together meet within this time, and need not be told of a wait. */
@@ -63,6 +65,11 @@ public final class Mesh {
   private final Map<Integer, Link> links = new TreeMap<>();
   private final Map<Integer, Dialler> diallers = new HashMap<>();
   private String lastRefusal = "";
+
+  /** Separate worlds go on calling each other, and each complaint is made once. */
+  private final Set<String> complaints = new HashSet<>();
+
+  private boolean linking = true;
   private volatile List<LinkStats> recentStats;
 
   public Mesh(
@@ -123,6 +130,12 @@ public final class Mesh {
         dial(site, relay.address(), Optional.of(relay.ticket()));
       }
     }
+    if (settings.separate()) {
+      if (reportWait) {
+        network.after(QUIET_WAIT, () -> reportAbsence(here));
+      }
+      return;
+    }
     if (reportWait && settings.patience().compareTo(QUIET_WAIT) > 0) {
       network.after(QUIET_WAIT, () -> reportWait(here));
     }
@@ -156,9 +169,23 @@ public final class Mesh {
     return recentStats;
   }
 
+  /** Closes the link to a site that has sent its last frame. */
+  public void drop(int site) {
+    Link link = links.get(site);
+    if (link != null) {
+      link.connection().abandon(null);
+    }
+  }
+
+  /** Makes no more links, and keeps those that are up. */
+  public void stopLinking() {
+    linking = false;
+    missing.clear();
+  }
+
   /** Completes when every link has closed. */
   public CompletableFuture<Void> close() {
-    missing.clear();
+    stopLinking();
     List<CompletableFuture<?>> closing = new ArrayList<>();
     for (Link link : links.values()) {
       CompletableFuture<Boolean> closed = new CompletableFuture<>();
@@ -171,6 +198,16 @@ public final class Mesh {
 
   String name() {
     return settings.name();
+  }
+
+  /** Whether no answer makes this site stop calling another. */
+  boolean isPersistent() {
+    return settings.separate();
+  }
+
+  /** Whether it hangs up on callers without a word, so that they wait for its next life. */
+  boolean isLeaving() {
+    return settings.separate() && !linking;
   }
 
   Admission admission() {
@@ -194,16 +231,21 @@ public final class Mesh {
 
   void establish(int site, LinkConnection connection) {
     Optional<Address> relay = Optional.ofNullable(diallers.get(site)).flatMap(Dialler::relay);
-    Link link = new Link(site, connection, shared, relay);
+    Link link = new Link(site, connection, shared, relay, message -> onLost(site, message));
     missing.remove(site);
-    links.put(site, link);
+    complaints.clear();
+    Optional.ofNullable(links.put(site, link)).ifPresent(link::countOnFrom);
     connection.establish(link);
     shared.events().onLinkUp(site, link.frames());
   }
 
-  /** Rules out a link to a site, which ends the job. */
+  /** Rules out a link to a site, which ends the job. A world of its own says why and goes on. */
   void ruleOut(int site, String reason) {
-    if (missing.remove(site) || site < 0) {
+    if (settings.separate()) {
+      if (isNews(reason)) {
+        log.accept("site " + settings.name() + " goes on without a link, since " + reason);
+      }
+    } else if (missing.remove(site) || site < 0) {
       shared.events().onSiteLost(site, reason);
     }
   }
@@ -211,7 +253,20 @@ public final class Mesh {
   void noteTurnedAway(Channel channel, String reason) {
     String caller = "a site that called from " + Lobby.caller(channel) + ": " + reason;
     lastRefusal = ". It turned away " + caller;
-    refusalLog.accept("site " + settings.name() + " turned away " + caller);
+    if (!settings.separate() || isNews(reason)) {
+      refusalLog.accept("site " + settings.name() + " turned away " + caller);
+    }
+  }
+
+  private boolean isNews(String complaint) {
+    return linking && complaints.size() < MAX_COMPLAINTS && complaints.add(complaint);
+  }
+
+  private void onLost(int site, String message) {
+    if (settings.separate() && linking) {
+      missing.add(site);
+    }
+    shared.events().onSiteLost(site, message);
   }
 
   private void dial(int site, Address address, Optional<RelayTicket> ticket) {
@@ -234,6 +289,14 @@ public final class Mesh {
       log.accept(
           "site %s is waiting for %s; it gives up after %d s (--wait)"
               .formatted(here.name(), describeMissing(here), settings.patience().toSeconds()));
+    }
+  }
+
+  private void reportAbsence(Site here) {
+    if (!missing.isEmpty() && links.isEmpty() && complaints.isEmpty()) {
+      log.accept(
+          "site %s is waiting for %s; its ranks run meanwhile"
+              .formatted(here.name(), describeMissing(here)));
     }
   }
 

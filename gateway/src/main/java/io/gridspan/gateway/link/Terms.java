@@ -47,6 +47,11 @@ public record Terms(
           "site %s is %s, and site %s is %s; they cannot exchange data"
               .formatted(here, machine(), there, other.machine()));
     }
+    if (isSeparate() != other.isSeparate()) {
+      return Optional.of(
+          "site %s was started with --separate-worlds, and site %s without; give it to all or none"
+              .formatted(isSeparate() ? here : there, isSeparate() ? there : here));
+    }
     if (!siteList().equals(other.siteList())) {
       return Optional.of(
           ("the sites were started with different site lists: '%s' at site %s, '%s' at site %s;"
@@ -59,6 +64,10 @@ public record Terms(
               .formatted(here, recording(), there, other.recording()));
     }
     return Optional.empty();
+  }
+
+  private boolean isSeparate() {
+    return !sites.isEmpty() && sites.get(0).failurePolicy() == Endpoints.OWN_WORLD;
   }
 
   private String recording() {
@@ -80,7 +89,7 @@ public record Terms(
     List<String> words = new ArrayList<>();
     for (Endpoints.Range site : sites) {
       String policy =
-          site.failurePolicy() == Endpoints.LOSS_ENDS_JOB
+          site.failurePolicy() == (isSeparate() ? Endpoints.OWN_WORLD : Endpoints.LOSS_ENDS_JOB)
               ? ""
               : "(failure policy " + site.failurePolicy() + ")";
       words.add(site.site() + ":" + site.count() + policy);

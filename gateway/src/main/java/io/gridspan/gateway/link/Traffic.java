@@ -28,6 +28,13 @@ final class Traffic {
     return wireBytes;
   }
 
+  /** Goes on from where an earlier link to the same site has stopped. */
+  void add(Traffic earlier) {
+    messages += earlier.messages;
+    payloadBytes += earlier.payloadBytes;
+    wireBytes += earlier.wireBytes;
+  }
+
   LinkStats toStats(String from, String to) {
     return new LinkStats(from, to, messages, payloadBytes, wireBytes);
   }

@@ -13,6 +13,9 @@ public interface RankEvents {
   /** A rank, named here for the user, has exited without calling MPI_Init. */
   void onRankSkipped(String rank);
 
+  /** All have called MPI_Finalize, and their last frames have been routed. */
+  default void onRanksFinalized() {}
+
   /** All have exited, and none in a way that ends the job. */
   void onRanksFinished(Outcome outcome);
 

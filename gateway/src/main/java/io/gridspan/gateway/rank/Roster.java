@@ -30,6 +30,7 @@ final class Roster {
   private final List<Runnable> heldKeepers = new ArrayList<>();
   private int keepers;
   private int enteredCount;
+  private int finalizedCount;
   private int exited;
   private Outcome outcome = Outcome.SUCCESS;
   private String skipped = "";
@@ -103,6 +104,9 @@ final class Roster {
 
   void onBye(long ticket) {
     member(ticket).finalized = true;
+    if (++finalizedCount == site.count()) {
+      events.onRanksFinalized();
+    }
   }
 
   void onRankClosed(long ticket) {
@@ -255,7 +259,8 @@ final class Roster {
   }
 
   private String name(Member member) {
-    return (member.rank < 0 ? "a rank" : "rank " + (site.first() + member.rank))
+    int first = site.failurePolicy() == Endpoints.OWN_WORLD ? 0 : site.first();
+    return (member.rank < 0 ? "a rank" : "rank " + (first + member.rank))
         + " at site "
         + site.site()
         + (member.host.isEmpty() ? "" : " (host " + member.host + ")");

@@ -3,7 +3,6 @@ package io.gridspan.gateway.site;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.gateway.link.LinkMessage;
 import io.gridspan.gateway.net.Timer;
-import io.gridspan.gateway.rank.RankEvents;
 import io.gridspan.gateway.wire.ProtocolException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A site that fails, or hears of a failure, tells every other site and waits for each one's word
  * in turn. So all sites see every failure that was the first at some site, and pick the same one.
  */
-final class Agreement implements RankEvents {
+final class Agreement implements Course {
   /** How long a failed site waits for the others' word, and for those that are not linked yet. */
   static final Duration LINGER = Duration.ofSeconds(2);
 
@@ -105,20 +104,22 @@ final class Agreement implements RankEvents {
     advance();
   }
 
-  /** Fails without waiting for sites that are not linked yet. */
-  void abandon(Outcome outcome) {
+  @Override
+  public void abandon(Outcome outcome) {
     awaitUnlinked = false;
     onRankFailed(outcome);
   }
 
-  void onLinkUp(int site) {
+  @Override
+  public void onLinkUp(int site) {
     sites.get(site).linked = true;
     for (LinkMessage message : List.copyOf(announced)) {
       actions.send(site, message);
     }
   }
 
-  void onMessage(int site, LinkMessage message) {
+  @Override
+  public void onMessage(int site, LinkMessage message) {
     SiteState there = sites.get(site);
     if (message instanceof LinkMessage.Ready) {
       there.ready = true;
@@ -135,8 +136,8 @@ final class Agreement implements RankEvents {
     advance();
   }
 
-  /** The site is -1 if it is none that this job lists. */
-  void onSiteLost(int site, String message) {
+  @Override
+  public void onSiteLost(int site, String message) {
     if (site < 0) {
       abandon(Outcome.failure(message));
       return;
@@ -178,10 +179,7 @@ final class Agreement implements RankEvents {
 
   private void advance() {
     if (entered && skippedRank != null) {
-      failHere(
-          Outcome.failure(
-              skippedRank + " exited without calling MPI_Init, where other ranks wait for it"),
-          false);
+      failHere(Course.skipped(skippedRank), false);
     }
     if (failure != null) {
       if (all(site -> site.heardFailing || site.lost || !(site.linked || awaitUnlinked))) {

@@ -6,6 +6,7 @@ import io.gridspan.core.job.Outcome;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.archive.Spool;
+import io.gridspan.gateway.connect.ConnectService;
 import io.gridspan.gateway.files.FileService;
 import io.gridspan.gateway.files.FileSettings;
 import io.gridspan.gateway.files.Staging;
@@ -50,7 +51,8 @@ public final class Gateway implements AutoCloseable {
 
   private final Network network;
   private final Router router;
-  private final Agreement agreement;
+  private final Course course;
+  private final ConnectService connections;
   private final Mesh mesh;
   private final RankServer ranks;
   private final Optional<Recording> recording;
@@ -62,6 +64,9 @@ public final class Gateway implements AutoCloseable {
   private final CompletableFuture<Boolean> stopping = new CompletableFuture<>();
   private final CompletableFuture<Void> complaintsExpected = new CompletableFuture<>();
   private final CompletableFuture<Report> report = new CompletableFuture<>();
+  private final CompletableFuture<Void> ranksGone = new CompletableFuture<>();
+  private final CompletableFuture<Outcome> ownOutcome = new CompletableFuture<>();
+  private volatile boolean sharesProcess;
 
   /**
    * Takes over the network, and closes it in the end. The log gets lines meant for the user. The
@@ -74,7 +79,7 @@ public final class Gateway implements AutoCloseable {
       RankCredentials credentials,
       Optional<Spool> spool,
       Consumer<String> log) {
-    Endpoints endpoints = new Endpoints(settings.sites());
+    Endpoints endpoints = new Endpoints(settings.sites(), settings.separate() ? Endpoints.OWN_WORLD : Endpoints.LOSS_ENDS_JOB);
     if (settings.elastic()) {
       endpoints.allowGuests();
     }
@@ -83,7 +88,12 @@ public final class Gateway implements AutoCloseable {
     this.settings = settings;
     this.log = log;
     router = new Router(endpoints, settings.self());
-    agreement = new Agreement(settings.sites().count(), settings.self(), network, wiring);
+    course =
+        settings.separate()
+            ? new Independence(network, wiring)
+            : new Agreement(settings.sites().count(), settings.self(), network, wiring);
+    connections = new ConnectService(settings.sites(), settings.self(), router, network, wiring);
+    router.addConnections(connections);
     mesh = new Mesh(settings, network, tls, router, wiring, log);
     ranks =
         new RankServer(
@@ -91,7 +101,7 @@ public final class Gateway implements AutoCloseable {
             credentials,
             router,
             network,
-            new StagedRanks(agreement, this::onRanksFinished),
+            new StagedRanks(course, () -> closeWorld(""), this::onRanksFinished),
             log);
     recording =
         settings.isRecorded()
@@ -165,7 +175,26 @@ public final class Gateway implements AutoCloseable {
    * answers calls, and its patience does not run.
    */
   public void connect(Sites sites, boolean reportWait) {
-    network.execute(() -> mesh.connect(sites, reportWait));
+    network.execute(
+        () -> {
+          connections.start();
+          mesh.connect(sites, reportWait);
+        });
+  }
+
+  /**
+   * For separate worlds that one process runs. None of them is started again, and their failures
+   * are for that process to name.
+   */
+  public void runsBeside(Gateway other) {
+    sharesProcess = true;
+    other.ranksGone.thenRunAsync(
+        () -> connections.onSiteEnded(other.settings.self()), network::execute);
+  }
+
+  /** Of a world of its own: completes before any other site hears of a failure here. */
+  public CompletableFuture<Outcome> ownOutcome() {
+    return ownOutcome;
   }
 
   /** Both directions of the link to each other site, at most a second old. */
@@ -189,12 +218,12 @@ public final class Gateway implements AutoCloseable {
 
   /** Ends the job, and lingers briefly to tell the sites that are not linked yet. */
   public void fail(Outcome outcome) {
-    network.execute(() -> agreement.onRankFailed(outcome));
+    network.execute(() -> course.onRankFailed(outcome));
   }
 
   /** Ends the job, and tells only the sites that are linked. */
   public void abandon(Outcome outcome) {
-    network.execute(() -> agreement.abandon(outcome));
+    network.execute(() -> course.abandon(outcome));
   }
 
   /**
@@ -222,21 +251,31 @@ public final class Gateway implements AutoCloseable {
     network.close();
   }
 
-  private void onRanksFinished(Outcome outcome) {
-    Staging own = staging;
-    if (own == null
-        || !own.afterRanks(outcome, end -> network.execute(() -> agreement.onRanksFinished(end)))) {
-      agreement.onRanksFinished(outcome);
+  /** Tells the other worlds that this one's ranks have gone. Its links stay up. */
+  private void closeWorld(String failure) {
+    if (settings.separate()) {
+      connections.close(failure);
+      ranksGone.complete(null);
     }
   }
 
-  private final class Wiring implements LinkEvents, Agreement.Actions {
+  private void onRanksFinished(Outcome outcome) {
+    closeWorld("");
+    Staging own = staging;
+    if (own == null
+        || !own.afterRanks(outcome, end -> network.execute(() -> course.onRanksFinished(end)))) {
+      course.onRanksFinished(outcome);
+    }
+  }
+
+  private final class Wiring implements LinkEvents, Independence.Actions, ConnectService.Events {
     @Override
     public void onLinkUp(int site, FrameTarget frames) {
       router.addSite(site, frames);
       recording.ifPresent(own -> own.onLinkUp(site));
       Optional.ofNullable(staging).ifPresent(own -> own.onLinkUp(site));
-      agreement.onLinkUp(site);
+      course.onLinkUp(site);
+      connections.onLinkUp(site);
     }
 
     @Override
@@ -244,19 +283,43 @@ public final class Gateway implements AutoCloseable {
       if (message instanceof LinkMessage.OfRecording about && recording.isPresent()) {
         recording.get().onMessage(site, about);
       } else {
-        agreement.onMessage(site, message);
+        course.onMessage(site, message);
       }
     }
 
     @Override
     public void onSiteLost(int site, String message) {
-      agreement.onSiteLost(site, message);
+      if (settings.separate()) {
+        router.removeSite(site);
+        connections.onLinkDown(site, message);
+      }
+      course.onSiteLost(site, message);
       recording.ifPresent(own -> own.onSiteLost(site));
     }
 
     @Override
     public void onGaveUp(String message) {
-      agreement.abandon(Outcome.failure(message));
+      course.abandon(Outcome.failure(message));
+    }
+
+    @Override
+    public void onSiteFailed(int site, String message) {
+      if (!sharesProcess) {
+        log.accept("site %s goes on without site %s: %s".formatted(settings.name(), settings.sites().name(site), message));
+      }
+    }
+
+    @Override
+    public void onSiteLeaving(int site) {
+      mesh.drop(site);
+    }
+
+    @Override
+    public void leave(Outcome outcome) {
+      ownOutcome.complete(outcome);
+      closeWorld(outcome.message());
+      mesh.stopLinking();
+      connections.leave();
     }
 
     @Override

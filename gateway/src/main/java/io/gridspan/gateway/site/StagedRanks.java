@@ -4,8 +4,8 @@ import io.gridspan.core.job.Outcome;
 import io.gridspan.gateway.rank.RankEvents;
 import java.util.function.Consumer;
 
-/** The ranks' events, with their end sent by way of staging. */
-record StagedRanks(RankEvents events, Consumer<Outcome> onFinished) implements RankEvents {
+/** The ranks' events, with their end sent by way of the gateway, which may have more to do. */
+record StagedRanks(RankEvents events, Runnable onFinalized, Consumer<Outcome> onFinished) implements RankEvents {
   @Override
   public void onRankEntered() {
     events.onRankEntered();
@@ -19,6 +19,11 @@ record StagedRanks(RankEvents events, Consumer<Outcome> onFinished) implements R
   @Override
   public void onRankSkipped(String rank) {
     events.onRankSkipped(rank);
+  }
+
+  @Override
+  public void onRanksFinalized() {
+    onFinalized.run();
   }
 
   @Override

@@ -15,6 +15,9 @@ public final class Endpoints {
   /** That of portable nodes, whose loss is an error that the program can handle. */
   public static final int LOSS_IS_ERROR = 1;
 
+  /** That of a site with an MPI_COMM_WORLD of its own, which may come and go. */
+  public static final int OWN_WORLD = 2;
+
   /** How many portable ranks a job can have in its life. */
   public static final int MAX_JOINS = 100_000;
 
@@ -34,9 +37,17 @@ public final class Endpoints {
   private int firstGuest = Integer.MAX_VALUE;
 
   public Endpoints(Sites sites) {
+    this(sites, LOSS_ENDS_JOB);
+  }
+
+  public Endpoints(Sites sites, int failurePolicy) {
     for (Site site : sites.list()) {
-      append(site.name(), site.ranks(), LOSS_ENDS_JOB);
+      append(site.name(), site.ranks(), failurePolicy);
     }
+  }
+
+  public boolean areSeparateWorlds() {
+    return range(0).failurePolicy() == OWN_WORLD;
   }
 
   /** Gives a site the next endpoints. No endpoint ever changes its number. */

@@ -29,12 +29,17 @@ public final class Router implements FrameSink {
   private final BitSet expelled = new BitSet();
 
   private @Nullable FrameSink files;
+  private @Nullable FrameSink connections;
+
+  /** By site and then by rank of this one: the departures of that site that it has yet to hear of. */
+  private final int[][] fences;
 
   public Router(Endpoints endpoints, int self) {
     this.endpoints = endpoints;
     this.self = self;
     this.firstRank = endpoints.range(self).first();
     this.toRanks = new Route[endpoints.range(self).count()];
+    this.fences = new int[endpoints.areSeparateWorlds() ? endpoints.ranges().size() : 0][0];
   }
 
   public Endpoints endpoints() {
@@ -50,6 +55,34 @@ public final class Router implements FrameSink {
       toSites.add(null);
     }
     toSites.set(site, new Route(target, Budget.of(endpoints, site).queueLimit()));
+  }
+
+  /** In a run of separate worlds, frames for it are dropped until it is added again. */
+  public void removeSite(int site) {
+    toSites.set(site, null);
+  }
+
+  /**
+   * Drops a rank's frames to a site that has gone, so that none reaches a later life of it. Returns
+   * false for a rank that has not come yet, and so needs no fence.
+   */
+  public boolean raiseFence(int endpoint, int site) {
+    if (toRanks[endpoint - firstRank] == null) {
+      return false;
+    }
+    if (fences[site].length == 0) {
+      fences[site] = new int[toRanks.length];
+    }
+    fences[site][endpoint - firstRank]++;
+    return true;
+  }
+
+  /** The rank has heard of the departure for which one fence was raised. */
+  public void lowerFence(int endpoint, int site) {
+    if (!isFenced(endpoint, site)) {
+      throw new ProtocolException("a reply to news of site " + site + " that it was not sent");
+    }
+    fences[site][endpoint - firstRank]--;
   }
 
   public void addGuest(int endpoint, FrameTarget target) {
@@ -70,14 +103,23 @@ public final class Router implements FrameSink {
     files = service;
   }
 
+  /** So do those of the connect channel. */
+  public void addConnections(FrameSink service) {
+    connections = service;
+  }
+
   @Override
   public void onFrame(ByteBuf buffer, int index, int size) {
-    if (Frames.channel(buffer, index) != Frames.FILE_CHANNEL) {
+    int channel = Frames.channel(buffer, index);
+    int source = Frames.source(buffer, index);
+    if (channel == Frames.FILE_CHANNEL) {
+      serving(files, source, "a file frame where no files are served").onFrame(buffer, index, size);
+    } else if (channel == Frames.CONNECT_CHANNEL) {
+      serving(connections, source, "a connect frame where no ports are served")
+          .onFrame(buffer, index, size);
+    } else if (fences.length == 0
+        || !isFenced(source, endpoints.siteOf(Frames.destination(buffer, index)))) {
       forward(buffer, index, size);
-    } else if (files != null && !endpoints.isGuest(Frames.source(buffer, index))) {
-      files.onFrame(buffer, index, size);
-    } else {
-      throw new ProtocolException("a file frame where no files are served");
     }
   }
 
@@ -86,7 +128,7 @@ public final class Router implements FrameSink {
     int destination = Frames.destination(buffer, index);
     Route route = routeTo(destination);
     if (route == null) {
-      if (endpoints.isGuest(destination)) {
+      if (endpoints.isGuest(destination) || endpoints.areSeparateWorlds()) {
         return;
       }
       throw new ProtocolException("a frame for rank " + destination + " before the job's start");
@@ -117,6 +159,18 @@ public final class Router implements FrameSink {
       route.used = false;
       route.target.flush();
     }
+  }
+
+  private FrameSink serving(@Nullable FrameSink service, int source, String complaint) {
+    if (service == null || endpoints.isGuest(source)) {
+      throw new ProtocolException(complaint);
+    }
+    return service;
+  }
+
+  private boolean isFenced(int endpoint, int site) {
+    int rank = endpoint - firstRank;
+    return rank >= 0 && rank < fences[site].length && fences[site][rank] > 0;
   }
 
   private boolean admit(int guest, Route route, int size) {

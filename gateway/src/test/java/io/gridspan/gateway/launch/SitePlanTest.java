@@ -48,7 +48,8 @@ class SitePlanTest {
             sites,
             Optional.empty(),
             Optional.empty(),
-            JobKey.generate(),
+            false,
+ JobKey.generate(),
             "",
             true,
             Duration.ZERO,
@@ -94,7 +95,7 @@ class SitePlanTest {
   @Test
   void aLauncherMayPlaceTheRankCountItself() throws Exception {
     tool("debian/srun", "");
-    SiteTools tools = new SiteTools(List.of("srun", "--ntasks={ranks}"), List.of("-v"), List.of());
+    SiteTools tools = new SiteTools(List.of("srun", "--ntasks={ranks}"), List.of("-v"), List.of(), List.of());
     assertThat(plan("a:3", "debian", tools, "./script-a.mpich").launcher())
         .containsExactly(folder + "/debian/srun", "--ntasks=3", "-v");
   }
