@@ -4,7 +4,6 @@ import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.wire.FrameReader;
 import io.gridspan.gateway.wire.Frames;
 import io.gridspan.gateway.wire.ProtocolException;
-import io.gridspan.gateway.wire.Router;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -33,19 +32,20 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
   private final Channel channel;
   private final RankServer server;
   private final Roster roster;
-  private final Router router;
+  private final RankSwitch wiring;
   private final FrameReader reader;
   private final Outbox outbox;
   private State state = State.STRANGER;
   private long ticket;
+  private int rank = -1;
   private int endpoint = -1;
   private RecordingLine.@Nullable Listener recording;
 
-  RankConnection(Channel channel, RankServer server, Roster roster, Router router) {
+  RankConnection(Channel channel, RankServer server, Roster roster, RankSwitch wiring) {
     this.channel = channel;
     this.server = server;
     this.roster = roster;
-    this.router = router;
+    this.wiring = wiring;
     this.reader = new FrameReader(channel.alloc(), ControlFrames.MAX_HELLO_BYTES, this::onFrame);
     this.outbox = new Outbox(channel);
     channel
@@ -59,7 +59,8 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
   void welcome() {
     if (state == State.ENTERED && channel.isActive()) {
       state = State.RUNNING;
-      outbox.start(ControlFrames.welcome(channel.alloc(), router.endpoints(), endpoint));
+      endpoint = wiring.endpointOf(rank);
+      outbox.start(wiring.welcome(channel.alloc(), rank));
     }
   }
 
@@ -88,7 +89,7 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
 
   @Override
   public void channelReadComplete(ChannelHandlerContext context) {
-    router.flush();
+    wiring.flush();
   }
 
   @Override
@@ -143,7 +144,7 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
     } else if (Frames.source(buffer, index) != endpoint) {
       throw new ProtocolException("a frame in the name of rank " + Frames.source(buffer, index));
     } else {
-      router.onFrame(buffer, index, size);
+      wiring.onFrame(buffer, index, size);
     }
   }
 
@@ -164,8 +165,7 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
           acceptor.accept(new RecordingLine(channel), hello.rank(), hello.clock(), hello.host());
     } else if (state == State.KEEPER && message instanceof RankMessage.Exit exit) {
       roster.onExit(ticket, exit, this::close);
-    } else if ((endpoint >= 0 || state == State.UNFIT)
-        && message instanceof RankMessage.Abort abort) {
+    } else if ((rank >= 0 || state == State.UNFIT) && message instanceof RankMessage.Abort abort) {
       roster.onAbort(ticket, abort);
     } else if (state == State.RUNNING && message instanceof RankMessage.Bye) {
       roster.onBye(ticket);
@@ -191,8 +191,8 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
       server.onKeeper(this);
     } else if (roster.acceptRank(hello)) {
       state = State.ENTERED;
-      endpoint = server.firstEndpoint() + hello.rank();
-      router.addRank(endpoint, outbox);
+      rank = hello.rank();
+      wiring.addRank(rank, outbox);
       roster.onRankRouted();
     }
   }

@@ -23,13 +23,12 @@ public final class RankServer {
   /** A rank and its keeper each try up to 16 addresses side by side. */
   private static final int CALLS_PER_RANK = 32;
 
-  private final Endpoints.Range site;
   private final RankCredentials credentials;
-  private final Router router;
   private final Roster roster;
   private final Lobby lobby;
   private final Set<RankConnection> connections = new LinkedHashSet<>();
   private final CompletableFuture<Void> keepersCame = new CompletableFuture<>();
+  private RankSwitch wiring;
   private RecordingLine.@Nullable Acceptor recordings;
   private boolean keepersStarted;
   private boolean stopped;
@@ -41,9 +40,8 @@ public final class RankServer {
       Timer timer,
       RankEvents events,
       Consumer<String> log) {
-    this.site = site;
     this.credentials = credentials;
-    this.router = router;
+    this.wiring = new RoutedRanks(router, site.first());
     this.roster = new Roster(site, timer, events);
     this.lobby =
         new Lobby(
@@ -58,21 +56,24 @@ public final class RankServer {
     recordings = acceptor;
   }
 
+  /** Before the first connection. */
+  public void plugInto(RankSwitch other) {
+    wiring = other;
+  }
+
   public void accept(Channel channel) {
     if (stopped) {
       channel.close();
       return;
     }
-    RankConnection connection = new RankConnection(channel, this, roster, router);
+    RankConnection connection = new RankConnection(channel, this, roster, wiring);
     connections.add(connection);
     lobby.enter(channel);
     channel.pipeline().addLast(connection);
   }
 
   public void welcomeAll() {
-    for (RankConnection connection : List.copyOf(connections)) {
-      connection.welcome();
-    }
+    wiring.open(() -> List.copyOf(connections).forEach(RankConnection::welcome));
   }
 
   /** Lets keepers that hold their ranks back start them, also those that come later. */
@@ -131,10 +132,6 @@ public final class RankServer {
 
   Lobby lobby() {
     return lobby;
-  }
-
-  int firstEndpoint() {
-    return site.first();
   }
 
   void forget(RankConnection connection) {

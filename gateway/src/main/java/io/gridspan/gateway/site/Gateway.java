@@ -20,6 +20,7 @@ import io.gridspan.gateway.link.Mesh;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.rank.RankCredentials;
 import io.gridspan.gateway.rank.RankServer;
+import io.gridspan.gateway.rank.RankSwitch;
 import io.gridspan.gateway.record.Recording;
 import io.gridspan.gateway.tls.JobTls;
 import io.gridspan.gateway.wire.Endpoints;
@@ -161,6 +162,11 @@ public final class Gateway implements AutoCloseable {
           Network.probeWhenIdle(channel);
           ranks.accept(channel);
         });
+  }
+
+  /** For a machine that joins another job, as the only site here, before it listens for ranks. */
+  public void plugRanksInto(RankSwitch visit) {
+    network.execute(() -> ranks.plugInto(visit));
   }
 
   /** For the first site of an elastic job, before it {@link #connect}s. */
