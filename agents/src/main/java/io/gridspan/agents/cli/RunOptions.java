@@ -199,7 +199,8 @@ final class RunOptions {
     for (String site : started) {
       require(
           !tools.getOrDefault(site, SiteTools.DEFAULT).command().isEmpty(),
-          "site %s has no program; add --command '%s=PROGRAM', or name one after --".formatted(site, site));
+          "site %s has no program; add --command '%s=PROGRAM', or name one after --"
+              .formatted(site, site));
     }
     return tools.getOrDefault(started.get(0), SiteTools.DEFAULT).command();
   }
@@ -233,7 +234,7 @@ final class RunOptions {
                 launcher.getOrDefault(site, List.of()),
                 arguments.getOrDefault(site, List.of()),
                 mpicc.getOrDefault(site, List.of()),
- own.getOrDefault(site, List.of())));
+                own.getOrDefault(site, List.of())));
       }
     }
     return tools;

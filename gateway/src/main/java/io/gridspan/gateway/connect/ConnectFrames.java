@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The encoding of the connect channel in docs/connect-protocol.md.
+ * The encoding of the port channel in docs/coupling-protocol.md.
  *
  * <pre>
  * request: u32 id | i32 timeout | u64 number | text name | text port | runs
@@ -45,7 +45,7 @@ final class ConnectFrames {
     // A site's last words must not pass its last data.
     int flags = type == CLOSED || type == LEAVING ? Frames.BULK : 0;
     return out.setIntLE(0, out.readableBytes() - Frames.HEADER_BYTES)
-        .setIntLE(4, Frames.CONNECT_CHANNEL | (type << 8) | (flags << 16))
+        .setIntLE(4, Frames.PORT_CHANNEL | (type << 8) | (flags << 16))
         .setIntLE(8, source)
         .setIntLE(12, destination);
   }
@@ -62,7 +62,7 @@ final class ConnectFrames {
               in.i64(),
               readText(in, MAX_ANSWER_BYTES),
               readMembers(in, endpoints));
-      case GONE -> new ConnectMessage.Gone(readSite(in, endpoints));
+      case GONE -> readGone(in, endpoints);
       case HEARD -> new ConnectMessage.Heard(readSite(in, endpoints));
       case WITHDRAW -> new ConnectMessage.Withdraw(in.i32());
       case CLOSED -> new ConnectMessage.Closed(in.text());
@@ -94,7 +94,7 @@ final class ConnectFrames {
       writeMembers(answer.members(), out);
       return ANSWER;
     } else if (message instanceof ConnectMessage.Gone gone) {
-      out.writeIntLE(gone.site());
+      out.writeIntLE(gone.site()).writeIntLE(0).writeLongLE(gone.departures());
       return GONE;
     } else if (message instanceof ConnectMessage.Heard heard) {
       out.writeIntLE(heard.site());
@@ -135,6 +135,12 @@ final class ConnectFrames {
     return new Members(runs);
   }
 
+  private static ConnectMessage readGone(Fields in, Endpoints endpoints) {
+    int site = readSite(in, endpoints);
+    within(in.i32(), 0, 0, "padding");
+    return new ConnectMessage.Gone(site, in.i64());
+  }
+
   private static int readSite(Fields in, Endpoints endpoints) {
     return within(in.i32(), 0, endpoints.siteOf(endpoints.fixed() - 1), "site");
   }
@@ -142,7 +148,7 @@ final class ConnectFrames {
   private static int within(int value, int least, int most, String what) {
     if (value < least || value > most) {
       throw new ProtocolException(
-          "a connect frame whose %s is %d, not %d to %d".formatted(what, value, least, most));
+          "a port frame whose %s is %d, not %d to %d".formatted(what, value, least, most));
     }
     return value;
   }

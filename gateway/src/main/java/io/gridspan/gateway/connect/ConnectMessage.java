@@ -1,6 +1,6 @@
 package io.gridspan.gateway.connect;
 
-/** What travels on the connect channel. Texts hold one byte in each character. */
+/** What travels on the port channel. Texts hold one byte in each character. */
 sealed interface ConnectMessage {
   /** In the order of their frame types. */
   enum Op {
@@ -61,8 +61,8 @@ sealed interface ConnectMessage {
     }
   }
 
-  /** To a rank, after the last frame from that site. */
-  record Gone(int site) implements ConnectMessage {}
+  /** To a rank, after the last frame from that site. The count includes this departure. */
+  record Gone(int site, long departures) implements ConnectMessage {}
 
   /** A rank's reply: what it sends to that site from now on is meant for a later life of it. */
   record Heard(int site) implements ConnectMessage {}

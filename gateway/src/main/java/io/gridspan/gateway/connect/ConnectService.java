@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A gateway's end of the connect channel. It runs on the network's thread. */
+/** A gateway's end of the port channel. It runs on the network's thread. */
 public final class ConnectService implements FrameSink {
   /** What the service reports to its gateway, in a run of separate worlds. */
   public interface Events {
@@ -68,7 +68,7 @@ public final class ConnectService implements FrameSink {
     ConnectMessage message = ConnectFrames.decode(buffer, index, size, endpoints);
     if (!(site == self ? mayComeFromRank(message) : mayComeFromSite(message))) {
       throw new ProtocolException(
-          "a connect frame of type " + Frames.type(buffer, index) + " out of turn");
+          "a port frame of type " + Frames.type(buffer, index) + " out of turn");
     }
     step(site == self ? () -> fromRank(source, message) : () -> fromSite(site, message));
   }
@@ -182,18 +182,23 @@ public final class ConnectService implements FrameSink {
     if (!failure.isEmpty() && closed == null) {
       events.onSiteFailed(site, failure);
     }
+    presence.onDeparture(site);
     Endpoints.Range here = endpoints.range(self);
     for (int endpoint = here.first(); here.contains(endpoint); endpoint++) {
       if (router.raiseFence(endpoint, site)) {
-        post.toRank(endpoint, new ConnectMessage.Gone(site));
+        post.toRank(endpoint, new ConnectMessage.Gone(site, presence.departures()));
       }
     }
     registry.onSiteGone(site);
-    change(() -> presence.onDeparture(site));
+    reviewCalls();
   }
 
   private void change(Runnable change) {
     change.run();
+    reviewCalls();
+  }
+
+  private void reviewCalls() {
     List.copyOf(calls.values()).forEach(Call::onPresenceChanged);
   }
 

@@ -59,7 +59,7 @@ final class LocalSite {
             request.silence(),
             false,
             recording.home(),
- request.separate());
+            request.separate());
     this.site = request.sites().get(index);
     this.otherNodes = Nodes.mayBeSeveral(request, site);
     this.credentials = new RankCredentials();

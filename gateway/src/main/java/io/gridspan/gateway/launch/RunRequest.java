@@ -17,7 +17,8 @@ import java.util.Optional;
  * @param only the one site to start here; without it, all are
  * @param separate whether each site has an MPI_COMM_WORLD of its own
  * @param tools by site name
- * @param command the program and arguments of the sites that have none of their own, with {@code {site}} and {@code {mpi}} still in them
+ * @param command the program and arguments of the sites that have none of their own, with {@code
+ *     {site}} and {@code {mpi}} still in them
  * @param environment what the ranks inherit
  */
 public record RunRequest(

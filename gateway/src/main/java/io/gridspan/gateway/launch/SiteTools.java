@@ -10,6 +10,7 @@ import java.util.List;
  * @param mpicc the compiler for libgridspan
  * @param command the site's own program and arguments
  */
-public record SiteTools(List<String> launcher, List<String> launcherArgs, List<String> mpicc, List<String> command) {
+public record SiteTools(
+    List<String> launcher, List<String> launcherArgs, List<String> mpicc, List<String> command) {
   public static final SiteTools DEFAULT = new SiteTools(List.of(), List.of(), List.of(), List.of());
 }

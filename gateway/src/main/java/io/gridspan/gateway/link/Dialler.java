@@ -142,8 +142,7 @@ final class Dialler {
 
     @Override
     public void onRefused(String reason) {
-      onRefusal(
-          "site %s cannot use the relay at %s: %s".formatted(mesh.name(), address, reason));
+      onRefusal("site %s cannot use the relay at %s: %s".formatted(mesh.name(), address, reason));
     }
   }
 

@@ -80,7 +80,9 @@ public final class Gateway implements AutoCloseable {
       RankCredentials credentials,
       Optional<Spool> spool,
       Consumer<String> log) {
-    Endpoints endpoints = new Endpoints(settings.sites(), settings.separate() ? Endpoints.OWN_WORLD : Endpoints.LOSS_ENDS_JOB);
+    Endpoints endpoints =
+        new Endpoints(
+            settings.sites(), settings.separate() ? Endpoints.OWN_WORLD : Endpoints.LOSS_ENDS_JOB);
     if (settings.elastic()) {
       endpoints.allowGuests();
     }
@@ -311,7 +313,9 @@ public final class Gateway implements AutoCloseable {
     @Override
     public void onSiteFailed(int site, String message) {
       if (!sharesProcess) {
-        log.accept("site %s goes on without site %s: %s".formatted(settings.name(), settings.sites().name(site), message));
+        log.accept(
+            "site %s goes on without site %s: %s"
+                .formatted(settings.name(), settings.sites().name(site), message));
       }
     }
 

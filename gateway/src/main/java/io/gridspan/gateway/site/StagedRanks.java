@@ -5,7 +5,8 @@ import io.gridspan.gateway.rank.RankEvents;
 import java.util.function.Consumer;
 
 /** The ranks' events, with their end sent by way of the gateway, which may have more to do. */
-record StagedRanks(RankEvents events, Runnable onFinalized, Consumer<Outcome> onFinished) implements RankEvents {
+record StagedRanks(RankEvents events, Runnable onFinalized, Consumer<Outcome> onFinished)
+    implements RankEvents {
   @Override
   public void onRankEntered() {
     events.onRankEntered();

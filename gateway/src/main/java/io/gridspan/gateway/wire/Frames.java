@@ -18,7 +18,7 @@ public final class Frames {
   public static final int CONTROL_CHANNEL = 0;
   public static final int MESSAGE_CHANNEL = 1;
   public static final int FILE_CHANNEL = 3;
-  public static final int CONNECT_CHANNEL = 4;
+  public static final int PORT_CHANNEL = 4;
 
   public static final int ENVELOPE = 1;
   public static final int DATA = 2;

@@ -31,7 +31,9 @@ public final class Router implements FrameSink {
   private @Nullable FrameSink files;
   private @Nullable FrameSink connections;
 
-  /** By site and then by rank of this one: the departures of that site that it has yet to hear of. */
+  /**
+   * By site and then by rank of this one: the departures of that site that it has yet to hear of.
+   */
   private final int[][] fences;
 
   public Router(Endpoints endpoints, int self) {
@@ -103,7 +105,7 @@ public final class Router implements FrameSink {
     files = service;
   }
 
-  /** So do those of the connect channel. */
+  /** So do those of the port channel. */
   public void addConnections(FrameSink service) {
     connections = service;
   }
@@ -114,8 +116,8 @@ public final class Router implements FrameSink {
     int source = Frames.source(buffer, index);
     if (channel == Frames.FILE_CHANNEL) {
       serving(files, source, "a file frame where no files are served").onFrame(buffer, index, size);
-    } else if (channel == Frames.CONNECT_CHANNEL) {
-      serving(connections, source, "a connect frame where no ports are served")
+    } else if (channel == Frames.PORT_CHANNEL) {
+      serving(connections, source, "a port frame where no ports are served")
           .onFrame(buffer, index, size);
     } else if (fences.length == 0
         || !isFenced(source, endpoints.siteOf(Frames.destination(buffer, index)))) {

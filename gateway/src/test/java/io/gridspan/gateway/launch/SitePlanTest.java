@@ -49,7 +49,7 @@ class SitePlanTest {
             Optional.empty(),
             Optional.empty(),
             false,
- JobKey.generate(),
+            JobKey.generate(),
             "",
             true,
             Duration.ZERO,
@@ -95,7 +95,8 @@ class SitePlanTest {
   @Test
   void aLauncherMayPlaceTheRankCountItself() throws Exception {
     tool("debian/srun", "");
-    SiteTools tools = new SiteTools(List.of("srun", "--ntasks={ranks}"), List.of("-v"), List.of(), List.of());
+    SiteTools tools =
+        new SiteTools(List.of("srun", "--ntasks={ranks}"), List.of("-v"), List.of(), List.of());
     assertThat(plan("a:3", "debian", tools, "./script-a.mpich").launcher())
         .containsExactly(folder + "/debian/srun", "--ntasks=3", "-v");
   }
