@@ -1,5 +1,6 @@
 #include "connect/news.h"
 
+#include "base/fail.h"
 #include "connect/ask.h"
 #include "connect/connect.h"
 #include "p2p/departure.h"
