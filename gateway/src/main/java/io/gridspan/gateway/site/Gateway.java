@@ -270,7 +270,11 @@ public final class Gateway implements AutoCloseable {
   private void onRanksFinished(Outcome outcome) {
     closeWorld("");
     Staging own = staging;
-    if (own == null
+    FileService service = files;
+    if (settings.separate() && service != null && outcome.status() == 0) {
+      // Other worlds may still need the files that this site has published.
+      service.afterRanks().thenRunAsync(() -> course.onRanksFinished(outcome), network::execute);
+    } else if (own == null
         || !own.afterRanks(outcome, end -> network.execute(() -> course.onRanksFinished(end)))) {
       course.onRanksFinished(outcome);
     }
@@ -300,6 +304,7 @@ public final class Gateway implements AutoCloseable {
       if (settings.separate()) {
         router.removeSite(site);
         connections.onLinkDown(site, message);
+        Optional.ofNullable(files).ifPresent(own -> own.onSiteGone(site));
       }
       course.onSiteLost(site, message);
       recording.ifPresent(own -> own.onSiteLost(site));
