@@ -86,7 +86,7 @@ int gs_Comm_get_attr(MPI_Comm comm, int key, void *value, int *found) {
     int error = native.Comm_get_attr(comm, key, value, found);
     if (error || !*found) return error;
     if (key == MPI_TAG_UB) *(const int **)value = &gs_grid.tag_limit;
-    if (key == MPI_UNIVERSE_SIZE) *(const int **)value = &gs_grid.fixed;
+    if (key == MPI_UNIVERSE_SIZE && gs_world) *(const int **)value = &gs_grid.fixed;
     if (key == MPI_WTIME_IS_GLOBAL) *(const int **)value = &no;
     return MPI_SUCCESS;
 }

@@ -31,7 +31,7 @@ final class EntryPoint {
   /** False where the program may call the site's MPI directly. */
   boolean isNeeded() {
     return switch (row.across()) {
-      case NATIVE, SITE -> row.inSite() != InSite.NOTHING;
+      case NATIVE -> row.inSite() != InSite.NOTHING;
       case REFUSED -> !spanTests().isEmpty();
       default -> true;
     };

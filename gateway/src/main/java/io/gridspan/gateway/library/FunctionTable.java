@@ -24,7 +24,6 @@ final class FunctionTable {
     FILE,
     WINDOW,
     NATIVE,
-    SITE,
     REFUSED,
     NEVER
   }

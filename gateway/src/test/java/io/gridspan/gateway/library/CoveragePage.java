@@ -38,7 +38,7 @@ final class CoveragePage {
   private static String verdict(Row row) {
     return switch (row.across()) {
       case ENTRY, OWN, SIZED, SPAN, PLAN, PLANS, FILE, WINDOW, NATIVE -> "Across sites";
-      case SITE, REFUSED -> "In one site";
+      case REFUSED -> "In one site";
       case NEVER -> "Refused";
     };
   }

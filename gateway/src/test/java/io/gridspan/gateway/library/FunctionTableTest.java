@@ -4,11 +4,12 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.gridspan.gateway.library.FunctionTable.Across;
+import io.gridspan.gateway.library.FunctionTable.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -58,13 +59,33 @@ class FunctionTableTest {
     assertThat(concerned).filteredOn(f -> table.listed(f.shortName()).isEmpty()).isEmpty();
   }
 
-  @ParameterizedTest
-  @MethodSource(COMPILERS)
-  void noFunctionSaidToStayInASiteTakesACommunicatorOrGroup(String mpicc) throws IOException {
-    assertThat(headerOf(mpicc).functions())
-        .filteredOn(function -> table.rowOf(function).across() == Across.SITE)
+  @Test
+  void everyRefusedFunctionHasAReason() {
+    assertThat(table.rows())
+        .filteredOn(Row::isRefused)
         .isNotEmpty()
-        .allMatch(f -> f.value("MPI_Comm").isEmpty() && f.value("MPI_Group").isEmpty());
+        .allSatisfy(row -> assertThat(row.reason()).as(row.name()).isNotBlank());
+  }
+
+  @Test
+  void allFormsOfACollectiveShareOneFunction() {
+    String parameters = "(const void *in, %s counts[], MPI_Comm comm%s);";
+    MpiHeader header =
+        new MpiHeader(
+            ("int MPI_Gatherv" + parameters.formatted("const int", ""))
+                + ("int MPI_Igatherv_c"
+                    + parameters.formatted("const MPI_Count", ", MPI_Request *r"))
+                + ("int MPIX_Gatherv_init"
+                    + parameters.formatted("const int", ", MPI_Info info, MPI_Request *r")));
+    Map<String, String> files = new GeneratedSources(table, header).files();
+    assertThat(files.get("generated/handwritten.h"))
+        .containsOnlyOnce(
+            "int gs_plan_Gatherv(const void *in, gs_counts counts, gs_schedule *plan);");
+    String planning = "gs_plan_Gatherv(in, GS_COUNTS(counts), plan)";
+    assertThat(
+            files.get("generated/entry_points.c").lines().filter(line -> line.contains(planning)))
+        .map(line -> line.replaceAll(".*gs_schedule_(\\w+).*", "$1"))
+        .containsExactlyInAnyOrder("run", "start", "keep");
   }
 
   @Test
