@@ -281,6 +281,7 @@ static void visit(const char *how) {
         for (char *large = filled(LARGE, 9);; say("sent", "one"))
             OK(MPI_Send(large, LARGE, MPI_BYTE, 0, 0, other));
     /* This site is now killed, or else only its link breaks. */
+    say("waiting in", how);
     CHECK(MPI_Probe(0, 3, other, MPI_STATUS_IGNORE) != MPI_SUCCESS);
     MPI_Comm_free(&other);
     if (rank == 0) OK(MPI_Lookup_name("server", timeout("600"), port));
