@@ -2,10 +2,12 @@
  *
  *   tour SITE     sites a and b, of two ranks or more, as separate worlds or as one
  *   spanning SITE a and b merge, and as one side accept c
+ *   sharing SITE  a and b merge and write one file, while a thread of each waits at a port
  *   serve SITE    accepts visitors until one says "last", and prints what came of each
  *   visit SITE HOW
  *   abandoned SITE  a accepts, while b fails
  */
+#include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -220,6 +222,31 @@ static void spanning(const char *site) {
     OK(MPI_Comm_disconnect(&first));
 }
 
+static void *wait_until_closed(void *its_port) {
+    MPI_Comm none;
+    CHECK_CLASS(MPI_Comm_accept(its_port, timeout("600"), 0, MPI_COMM_SELF, &none), MPI_ERR_PORT);
+    return NULL;
+}
+
+static void sharing(const char *site) {
+    int is_a = strcmp(site, "a") == 0;
+    char unused_port[MPI_MAX_PORT_NAME];
+    pthread_t waiter;
+    OK(MPI_Open_port(MPI_INFO_NULL, unused_port));
+    CHECK_EQ(pthread_create(&waiter, NULL, wait_until_closed, unused_port), 0);
+    if (rank == 0) (is_a ? offer : poll_for)("sharing");
+    MPI_Comm other = meet(is_a, 0, own), both;
+    MPI_File file;
+    OK(MPI_Intercomm_merge(other, is_a, &both));
+    OK(MPI_File_open(both, "shared", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file));
+    OK(MPI_File_write_at_all(file, rank_in(both), site, 1, MPI_CHAR, MPI_STATUS_IGNORE));
+    OK(MPI_File_close(&file));
+    OK(MPI_Comm_disconnect(&both));
+    OK(MPI_Comm_disconnect(&other));
+    OK(MPI_Close_port(unused_port));
+    CHECK_EQ(pthread_join(waiter, NULL), 0);
+}
+
 static void say(const char *what, const char *how) {
     if (rank == 0) printf("%s %s\n", what, how), fflush(stdout);
 }
@@ -298,15 +325,17 @@ static void abandoned(const char *site) {
 }
 
 int main(int argc, char **argv) {
-    MPI_Init(&argc, &argv);
-    CHECK(argc >= 3);
+    if (argc < 3) return 2;
     const char *role = argv[1], *site = argv[2];
+    int level = strcmp(role, "sharing") == 0 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE;
+    MPI_Init_thread(&argc, &argv, level, &level);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
     MPI_Comm_split(MPI_COMM_WORLD, site[0], 0, &own);
     rank = rank_in(own);
     if (strcmp(role, "tour") == 0) tour(site);
     if (strcmp(role, "spanning") == 0) spanning(site);
+    if (strcmp(role, "sharing") == 0) sharing(site);
     if (strcmp(role, "serve") == 0) serve();
     if (strcmp(role, "visit") == 0) {
         /* The server was there first, so one try is enough. */

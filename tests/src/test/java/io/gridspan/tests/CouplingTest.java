@@ -72,7 +72,8 @@ final class CouplingTest {
     visit(worlds(apart), "crash").finish().exitedWith(137).failedSaying("rank 0 at site b");
     server.await("goes on without site b: rank 0 at site b .* was killed");
     Running streaming = visit(worlds(apart), "stream");
-    streaming.await("sent one");
+    // A send returns while its end is still in the gateway, so the second shows that one arrived.
+    streaming.await("sent one\\s+sent one");
     assertThat(streaming.handle().destroyForcibly()).isTrue();
     server.await("goes on without site b: site a lost site b");
     visit(worlds(apart), "last").finish().passedOn(2);
@@ -117,6 +118,14 @@ final class CouplingTest {
         .filteredOn(link -> link.from().equals("c") || link.to().equals("c"))
         .hasSize(4)
         .allMatch(link -> link.payloadBytes() > 4 << 20);
+  }
+
+  @Test
+  @Tag("long")
+  void mergedWorldsShareAFileAtTheHomeSite() {
+    worlds("a:2:openmpi b:3:mpich").running(program, "sharing", "{site}").whole().run().succeeded();
+    assertThat(here.read("shared")).isEqualTo("bbbaa");
+    assertThat(here.read("stats.json")).contains("\"home\": \"a\"");
   }
 
   @Test

@@ -29,6 +29,22 @@ final class ConnectFrames {
   static final int MAX_RUNS = 32_000;
   private static final int MAX_ANSWER_BYTES = 2048;
 
+  /** By frame type, from 1. */
+  static final List<Op> OPS =
+      List.of(
+          Op.OPEN, Op.CLOSE, Op.PUBLISH, Op.UNPUBLISH, Op.LOOKUP, Op.ACCEPT, Op.CONNECT, Op.MEET);
+
+  /** By code, from 0. */
+  static final List<Verdict> VERDICTS =
+      List.of(
+          Verdict.DONE,
+          Verdict.BAD_NAME,
+          Verdict.BAD_SERVICE,
+          Verdict.BAD_PORT,
+          Verdict.LOST,
+          Verdict.FULL,
+          Verdict.WITHDRAWN);
+
   private static final int ANSWER = 9;
   private static final int GONE = 10;
   private static final int HEARD = 11;
@@ -57,7 +73,7 @@ final class ConnectFrames {
       case ANSWER ->
           new Answer(
               in.i32(),
-              Verdict.values()[within(in.i32(), 0, Verdict.values().length - 1, "verdict")],
+              VERDICTS.get(within(in.i32(), 0, VERDICTS.size() - 1, "verdict")),
               in.i64(),
               in.i64(),
               readText(in, MAX_ANSWER_BYTES),
@@ -69,7 +85,7 @@ final class ConnectFrames {
       case LEAVING -> new ConnectMessage.Leaving();
       default ->
           new Request(
-              Op.values()[within(type, 1, Op.values().length, "type") - 1],
+              OPS.get(within(type, 1, OPS.size(), "type") - 1),
               in.i32(),
               within(in.i32(), Request.NO_TIMEOUT, Integer.MAX_VALUE, "timeout"),
               in.i64(),
@@ -86,9 +102,9 @@ final class ConnectFrames {
       writeText(request.name(), out);
       writeText(request.port(), out);
       writeMembers(request.members(), out);
-      return request.op().ordinal() + 1;
+      return OPS.indexOf(request.op()) + 1;
     } else if (message instanceof Answer answer) {
-      out.writeIntLE(answer.id()).writeIntLE(answer.verdict().ordinal());
+      out.writeIntLE(answer.id()).writeIntLE(VERDICTS.indexOf(answer.verdict()));
       out.writeLongLE(answer.number()).writeLongLE(answer.departures());
       writeText(answer.text(), out);
       writeMembers(answer.members(), out);

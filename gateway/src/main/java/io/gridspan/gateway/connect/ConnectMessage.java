@@ -2,7 +2,6 @@ package io.gridspan.gateway.connect;
 
 /** What travels on the port channel. Texts hold one byte in each character. */
 sealed interface ConnectMessage {
-  /** In the order of their frame types. */
   enum Op {
     OPEN,
     CLOSE,
@@ -15,7 +14,6 @@ sealed interface ConnectMessage {
     MEET
   }
 
-  /** In the order of their codes. */
   enum Verdict {
     DONE,
     BAD_NAME,

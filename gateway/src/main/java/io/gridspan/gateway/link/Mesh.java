@@ -225,6 +225,10 @@ public final class Mesh {
   }
 
   void answer(Channel channel) {
+    if (isLeaving()) {
+      channel.close();
+      return;
+    }
     LinkConnection connection = new LinkConnection(channel, afterReads);
     connection.open(tls.newListeningHandler(channel.alloc()), new Answer(this, lobby, connection));
   }

@@ -30,6 +30,10 @@ class ConnectPropertiesTest {
     return ConnectFrames.decode(frame, 0, size, Grid.ENDPOINTS);
   }
 
+  private static <T> T oneOf(Random random, T[] values) {
+    return values[random.nextInt(values.length)];
+  }
+
   private static String text(Random random, int most) {
     byte[] bytes = new byte[random.nextBoolean() ? most : random.nextInt(most)];
     random.nextBytes(bytes);
@@ -51,14 +55,14 @@ class ConnectPropertiesTest {
       case 5, 6 ->
           new Answer(
               random.nextInt(),
-              Verdict.values()[random.nextInt(Verdict.values().length)],
+              oneOf(random, Verdict.values()),
               random.nextLong(),
               random.nextLong(),
               port,
               members);
       default ->
           new Request(
-              Op.values()[random.nextInt(Op.values().length)],
+              oneOf(random, Op.values()),
               random.nextInt(),
               random.nextInt(3) - 1,
               random.nextLong(),
