@@ -9,5 +9,9 @@ void gs_elastic_stop(void);
 
 enum { GS_REPORT_RANK = 1, GS_REPORT_SIZE, GS_REPORT_TASKS };
 
-/* On a portable node only: tells its guest. */
+/* Tells a portable node's guest, which a native rank does not have. */
+#ifdef GRIDSPAN_PORTABLE
 void gs_portable_report(int what, int value);
+#else
+static inline void gs_portable_report(int what, int value) { (void)what, (void)value; }
+#endif

@@ -42,7 +42,7 @@ void gs_losses_on_control(const gs_frame *frame) {
 
 void gs_expel(gs_peer *guest, const char *why) {
     /* One guest's word against another's counts for nothing, so a portable rank only shuns it. */
-    if (!guest->lost && !GS_IS_PORTABLE)
+    if (!guest->lost && !gs_grid.visiting)
         gs_link_send(gs_peer_frame(guest, GS_EXPEL, 0), why, strlen(why), NULL, 0);
     lose(guest);
 }

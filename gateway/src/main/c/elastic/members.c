@@ -21,11 +21,21 @@ static gs_comm *comm_of(uint64_t context) {
     return queues && queues->comm && !queues->comm->freed ? queues->comm : NULL;
 }
 
-void gs_members_start(void) {
+const gs_role *gs_members_role(void) {
+#ifndef GRIDSPAN_PORTABLE
+    if (!gs_grid.visiting) return &gs_fixed_role;
+#endif
+    return &gs_visiting_role;
+}
+
+void gs_elastic_start(void) {
     gs_errors_add_lost_class();
     gs_members.ids = gs_zeroed((size_t)gs_grid.fixed, sizeof(int));
     for (int rank = 0; rank < gs_grid.fixed; rank++) gs_members.ids[rank] = rank;
+    gs_members_role()->start();
 }
+
+void gs_elastic_stop(void) { gs_members_role()->stop(); }
 
 gs_comm *gs_members_comm(void) { return gs_members.context ? comm_of(gs_members.context) : NULL; }
 
@@ -47,7 +57,7 @@ void gs_members_release_others(void) {
     /* After a collective, which fails everywhere, hundreds of guests need not all tell each other.
      */
     if (comm && gs_loose_is_spoilt(comm) &&
-        (GS_IS_PORTABLE ? comm->loose->erred_in_message : comm->loose->erred))
+        (gs_grid.visiting ? comm->loose->erred_in_message : comm->loose->erred))
         gs_loose_withdraw(comm);
 }
 
@@ -101,11 +111,11 @@ void gs_members_adopt(gs_blob verdict, MPI_Comm *comm, gridspan_members *members
 }
 
 static int update(MPI_Comm *comm, gridspan_members *members) {
-    return gs_members_update(comm, members, false);
+    return gs_members_role()->update(comm, members, false);
 }
 
 static int update_ahead(MPI_Comm *comm, gridspan_members *members) {
-    return gs_members_update(comm, members, true);
+    return gs_members_role()->update(comm, members, true);
 }
 
 static void doze(double seconds) {
@@ -115,17 +125,14 @@ static void doze(double seconds) {
     if (!moved && seconds > 0) gs_link_sleep((long)(GS_MIN(seconds, 0.999) * 1e9));
 }
 
-static void show_tasks(int done) {
-#ifdef GRIDSPAN_PORTABLE
-    gs_portable_report(GS_REPORT_TASKS, done);
-#endif
-    (void)done;
-}
+static void show_tasks(int done) { gs_portable_report(GS_REPORT_TASKS, done); }
 
 __attribute__((visibility("default"))) const gridspan_library *gridspan_library_1(void) {
-    static gridspan_library library = {update, update_ahead, gs_members_is_due,
-                                       doze,   show_tasks,   0};
+    static gridspan_library library = {
+        .update = update, .update_ahead = update_ahead, .doze = doze, .show_tasks = show_tasks};
     if (!gs_grid.active || !gs_grid.elastic) return NULL;
+    library.is_due = gs_members_role()->is_due;
     library.lost_class = gs_lost_error;
+    library.is_portable = gs_grid.visiting;
     return &library;
 }

@@ -12,6 +12,9 @@
  * communicator is of no more use. */
 enum { GS_REPORT_JOIN, GS_REPORT_STAY, GS_REPORT_RENEW, GS_REPORT_LEAVE, GS_VERDICT };
 
+/* The tag of a JOIN also places the rank among those of its machine, which come and go together. */
+enum { GS_JOIN_INDEX_SHIFT = 8, GS_JOIN_OTHERS_SHIFT = 32 };
+
 typedef struct {
     uint64_t context;
     int32_t joined, left, tag_limit, portable;
@@ -25,8 +28,6 @@ typedef struct {
 } gs_membership;
 
 extern gs_membership gs_members;
-
-void gs_members_start(void);
 
 /* The latest communicator, unless that is MPI_COMM_WORLD or the program has freed it. */
 gs_comm *gs_members_comm(void);
@@ -45,8 +46,16 @@ bool gs_verdict_keeps(gs_blob verdict, int endpoint);
 /* Replaces *comm if the verdict is not empty, and describes the members. */
 void gs_members_adopt(gs_blob verdict, MPI_Comm *comm, gridspan_members *members);
 
-/* These differ between fixed ranks, in update_fixed.c, and portable ones, in update_portable.c. */
-int gs_members_update(MPI_Comm *comm, gridspan_members *members, bool ahead);
-bool gs_members_is_due(void);
-/* Takes a guest's report, and says whether it was allowed. */
-bool gs_members_hear(int guest, int64_t report);
+/* What differs between fixed ranks, in update_fixed.c, and portable ones, in update_visiting.c. */
+typedef struct {
+    void (*start)(void);
+    void (*stop)(void);
+    int (*update)(MPI_Comm *comm, gridspan_members *members, bool ahead);
+    bool (*is_due)(void);
+    /* Takes a guest's report, and says whether it was allowed. */
+    bool (*hear)(int guest, int64_t report);
+} gs_role;
+
+extern const gs_role gs_fixed_role, gs_visiting_role;
+
+const gs_role *gs_members_role(void);

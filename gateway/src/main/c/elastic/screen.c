@@ -36,7 +36,7 @@ static bool is_from_member(const gs_comm *comm, const gs_message *message) {
 gs_screening gs_screen(gs_message *message) {
     gs_envelope envelope = message->envelope;
     if (message->guest && envelope.context == GS_MEMBERS_CONTEXT)
-        return gs_members_hear(message->guest, envelope.tag)
+        return gs_members_role()->hear(message->guest, envelope.tag)
                    ? consume(message)
                    : refuse(message, "it sent a report out of turn");
     if (gs_map_get(&closed, base_of(message))) return consume(message);

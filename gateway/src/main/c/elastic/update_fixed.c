@@ -3,7 +3,6 @@
 #include "base/crowding.h"
 #include "base/errors.h"
 #include "base/grid.h"
-#include "elastic/elastic.h"
 #include "elastic/loose.h"
 #include "elastic/losses.h"
 #include "elastic/members.h"
@@ -15,13 +14,15 @@ enum {
     LOOK_INTERVAL_NS = 20000,
     ROUNDS_PER_LOOK = 64,
     MAX_UNREAD_VERDICTS = 4096,
+    MAX_MACHINE_RANKS = 500,
 };
 
 /* What rank 0 knows of a guest that has asked to join. */
 typedef struct {
     gs_node node; /* among the waiting */
     int endpoint;
-    int64_t reports; /* for updates that rank 0 has not finished */
+    int first, ranks; /* of its machine, by its own word */
+    int64_t reports;  /* for updates that rank 0 has not finished */
     bool leaving;
 } candidate;
 
@@ -31,25 +32,46 @@ static bool change_wanted, renewal_wanted;
 
 static MPI_Comm all_fixed;
 
-void gs_elastic_start(void) {
-    gs_members_start();
-    GS_MUST(PMPI_Comm_dup(MPI_COMM_WORLD, &all_fixed));
+static void start(void) { GS_MUST(PMPI_Comm_dup(MPI_COMM_WORLD, &all_fixed)); }
+
+static void stop(void) { PMPI_Comm_free(&all_fixed); }
+
+/* Only one that names the same machine counts, so a guest that lies harms nobody else. */
+static candidate *sibling(const candidate *guest, int index) {
+    candidate *other = gs_map_get(&candidates, GS_KEY(guest->first + index));
+    return other && other->first == guest->first && other->ranks == guest->ranks ? other : NULL;
 }
 
-void gs_elastic_stop(void) { PMPI_Comm_free(&all_fixed); }
+/* A machine's ranks start to wait when the last of them has asked. */
+static bool hear_join(int endpoint, int64_t report) {
+    int64_t others = report >> GS_JOIN_OTHERS_SHIFT,
+            index = (uint32_t)report >> GS_JOIN_INDEX_SHIFT;
+    if (others >= MAX_MACHINE_RANKS || index > others) return false;
+    candidate *guest = gs_alloc(sizeof *guest);
+    *guest =
+        (candidate){.endpoint = endpoint, .first = endpoint - (int)index, .ranks = (int)others + 1};
+    gs_map_put(&candidates, GS_KEY(endpoint), guest);
+    for (int i = 0; i < guest->ranks; i++)
+        if (!sibling(guest, i)) return true;
+    for (int i = 0; i < guest->ranks; i++) gs_list_append(&waiting, &sibling(guest, i)->node);
+    change_wanted = true;
+    return true;
+}
 
-bool gs_members_hear(int guest, int64_t report) {
-    candidate *known = gs_map_get(&candidates, GS_KEY(guest));
-    if (gs_grid.endpoint != 0 || report < 0 || report > GS_REPORT_LEAVE) return false;
-    if (report == GS_REPORT_JOIN) {
-        if (known) return false;
-        gs_map_put(&candidates, GS_KEY(guest), known = gs_zeroed(1, sizeof *known));
-        known->endpoint = guest;
-        gs_list_append(&waiting, &known->node);
+static void hear_leave(const candidate *guest) {
+    for (int i = 0; i < guest->ranks; i++) {
+        candidate *other = sibling(guest, i);
+        if (other) other->leaving = true;
     }
-    if (!known) return false;
+}
+
+static bool hear(int guest, int64_t report) {
+    candidate *known = gs_map_get(&candidates, GS_KEY(guest));
+    if (gs_grid.endpoint != 0 || report < 0) return false;
+    if ((uint8_t)report == GS_REPORT_JOIN) return !known && hear_join(guest, report);
+    if (!known || report > GS_REPORT_LEAVE) return false;
     known->reports += report == GS_REPORT_STAY || report == GS_REPORT_RENEW;
-    known->leaving |= report == GS_REPORT_LEAVE;
+    if (report == GS_REPORT_LEAVE && !known->leaving) hear_leave(known);
     renewal_wanted |= report == GS_REPORT_RENEW;
     change_wanted |= report != GS_REPORT_STAY;
     return true;
@@ -67,7 +89,7 @@ static bool is_spoilt(void) {
     return comm && gs_loose_is_spoilt(comm);
 }
 
-bool gs_members_is_due(void) {
+static bool is_due(void) {
     if (gs_grid.endpoint != 0) return false;
     gs_enter(NULL);
     catch_up();
@@ -78,8 +100,9 @@ static candidate *portable_member(int index) {
     return gs_map_get(&candidates, GS_KEY(gs_members.ids[gs_grid.fixed + index]));
 }
 
+/* A machine is lost as a whole, and the news of its first rank comes first. */
 static bool stays(const candidate *guest) {
-    return !guest->leaving && !gs_is_lost(guest->endpoint);
+    return !guest->leaving && !gs_is_lost(guest->endpoint) && !gs_is_lost(guest->first);
 }
 
 /* Also hears of every loss that another fixed rank has heard of. */
@@ -133,7 +156,7 @@ static void announce(gs_blob verdict) {
         tell(verdict, change->endpoints[i]);
 }
 
-int gs_members_update(MPI_Comm *comm, gridspan_members *members, bool ahead) {
+static int update(MPI_Comm *comm, gridspan_members *members, bool ahead) {
     enum { LOSSES, SPOILT, WANTED, FACTS };
     gs_enter("gridspan_update");
     int error = gs_members_check(comm);
@@ -157,3 +180,5 @@ int gs_members_update(MPI_Comm *comm, gridspan_members *members, bool ahead) {
     free(verdict.bytes);
     return gs_leave(MPI_SUCCESS);
 }
+
+const gs_role gs_fixed_role = {start, stop, update, is_due, hear};

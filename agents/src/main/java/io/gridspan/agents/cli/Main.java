@@ -33,6 +33,8 @@ public final class Main {
           WorkerCommand.class,
           SubmitCommand.class,
           InviteCommand.class,
+          JoinCommand.class,
+          LeaveCommand.class,
           StatusCommand.class,
           LogsCommand.class,
           CancelCommand.class,

@@ -3,10 +3,12 @@ package io.gridspan.agents.client;
 import io.gridspan.agents.http.Json;
 import io.gridspan.agents.http.PortalClient;
 import io.gridspan.agents.http.PortalClient.Body;
+import io.gridspan.core.agent.PartState;
 import io.gridspan.core.api.FileView;
 import io.gridspan.core.api.InvitationView;
 import io.gridspan.core.api.JobRequest;
 import io.gridspan.core.api.JobView;
+import io.gridspan.core.api.MachineView;
 import io.gridspan.core.api.OutputPage;
 import io.gridspan.core.api.Page;
 import io.gridspan.core.api.UploadView;
@@ -21,6 +23,7 @@ import java.util.function.Consumer;
 /** The portal's requests about jobs. Each outlasts a restart of the portal. */
 public final class JobApi {
   private static final String JOBS = "/api/v1/jobs";
+  private static final long LONGEST_PAUSE_MS = 2000;
 
   final PortalClient portal;
   final Retries retries;
@@ -97,6 +100,32 @@ public final class JobApi {
           portal.open("DELETE", JOBS + "/" + id + "/invitation", null, Map.of()).close();
           return id;
         });
+  }
+
+  /** Sending it again gives the same machine. */
+  public MachineView join(long id, JobRequest.SiteRequest share) throws IOException {
+    Body body = Body.json(new MachineView.Request(share.ranks(), share.mpi(), share.slurm()));
+    String path = JOBS + "/" + id + "/machines/" + share.site();
+    return retries.until(Retries.RESTART, () -> portal.call("PUT", path, body, MachineView.class));
+  }
+
+  public MachineView leave(long id, String site, boolean now) throws IOException {
+    String path = JOBS + "/" + id + "/machines/" + site + "?now=" + now;
+    return retries.until(
+        Retries.RESTART, () -> portal.call("DELETE", path, null, MachineView.class));
+  }
+
+  /** Returns the machine when it has reached the state, or the job has ended without it. */
+  public MachineView awaitMachine(long id, int number, PartState state)
+      throws IOException, InterruptedException {
+    for (long pauseMs = 100; ; pauseMs = Math.min(pauseMs + pauseMs / 8, LONGEST_PAUSE_MS)) {
+      JobView job = followedJob(id);
+      MachineView machine = job.machines().get(number - 1);
+      if (machine.state().compareTo(state) >= 0 || job.state().isFinal()) {
+        return machine;
+      }
+      Thread.sleep(pauseMs);
+    }
   }
 
   UploadView upload(Body body) throws IOException {

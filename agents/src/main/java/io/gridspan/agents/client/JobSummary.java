@@ -3,6 +3,7 @@ package io.gridspan.agents.client;
 import io.gridspan.core.agent.PartState;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;
+import io.gridspan.core.api.MachineView;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -28,18 +29,24 @@ public final class JobSummary {
     add(lines, "exit status", job.exitStatus());
     add(lines, "trace", job.trace());
     for (JobView.PartView part : job.parts()) {
-      StringBuilder text = new StringBuilder();
-      text.append(part.ranks()).append(part.ranks() == 1 ? " rank, " : " ranks, ");
-      text.append(part.state().name().toLowerCase(Locale.ROOT));
-      if (!part.batchJob().isEmpty()) {
-        text.append(", Slurm job ").append(part.batchJob());
-      }
-      if (!part.detail().isEmpty() && !part.detail().equals(job.detail())) {
-        text.append(": ").append(part.detail());
-      }
-      add(lines, "site " + part.site(), text);
+      String state = part.state().name().toLowerCase(Locale.ROOT);
+      String detail = part.detail().equals(job.detail()) ? "" : part.detail();
+      add(lines, "site " + part.site(), share(part.ranks(), state, part.batchJob(), detail));
+    }
+    for (MachineView machine : job.machines()) {
+      String share =
+          share(machine.ranks(), machine.standing(), machine.batchJob(), machine.detail());
+      add(lines, "machine " + machine.number(), "site " + machine.site() + ", " + share);
     }
     return lines;
+  }
+
+  private static String share(int ranks, String state, String batchJob, String detail) {
+    return ranks
+        + (ranks == 1 ? " rank, " : " ranks, ")
+        + state
+        + (batchJob.isEmpty() ? "" : ", Slurm job " + batchJob)
+        + (detail.isEmpty() ? "" : ": " + detail);
   }
 
   /** Never 0 for a job that did not succeed, even if no process of it has failed. */

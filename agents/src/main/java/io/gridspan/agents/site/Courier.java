@@ -12,7 +12,6 @@ import io.gridspan.gateway.launch.Nodes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -54,8 +53,7 @@ final class Courier {
 
   /** The order for a part that the portal does not list. */
   static Orders.Order dismissal(String part) {
-    return new Orders.Order(
-        part, 0, Orders.Phase.STOP, "", Map.of(), "the portal no longer knows the job");
+    return Orders.Order.of(part, Orders.Phase.STOP, "the portal no longer knows the job");
   }
 
   void start() {

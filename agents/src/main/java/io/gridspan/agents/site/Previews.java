@@ -61,7 +61,7 @@ final class Previews {
   private boolean isWanted(BasicFileAttributes about) throws IOException {
     if (isFirstSite == null) {
       Task task = folder.assignment().read().orElseThrow(IOException::new).task();
-      isFirstSite = task.sites().get(0).name().equals(task.site());
+      isFirstSite = task.visit() == null && task.sites().get(0).name().equals(task.site());
     }
     if (!isFirstSite || !about.isRegularFile() || about.size() > Preview.MAX_BYTES) {
       return false;

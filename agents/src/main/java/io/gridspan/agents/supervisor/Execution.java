@@ -84,6 +84,7 @@ final class Execution {
         step(own, launch);
       } while (!part.watch().pause(gateway.report()));
       Gateway.Report report = gateway.report().join();
+      own.detach(report.outcome().status() == 0 ? "" : report.outcome().message());
       Report.Ending ending = launch.finish(ending(report.outcome()));
       failure = report.hasStoppedRanks() ? ending.message() : "";
       publish(own, launch, report.links());
@@ -130,12 +131,16 @@ final class Execution {
     Orders.Order order = part.watch().order();
     int timeLimit = part.task().work().timeLimitSeconds();
     int barrier = part.task().meeting().barrierSeconds();
-    if (order.phase() == Orders.Phase.STOP) {
+    Optional<Report.Ending> stop =
+        order.phase() == Orders.Phase.STOP
+            ? Optional.of(Endings.stopped(order.reason()))
+            : own.visitor().flatMap(visitor -> visitor.poll(order));
+    if (stop.isPresent()) {
       if (imposed == null && !own.gateway().stopping().isDone()) {
-        imposed = Endings.stopped(order.reason());
+        imposed = stop.get();
         launch.onStopOrder();
       }
-      impose(own, Endings.stopped(order.reason()));
+      impose(own, stop.get());
     } else if (own.gateway().stopping().isDone()) {
       return;
     } else if (state == PartState.PENDING && launch.isReady()) {
@@ -167,7 +172,10 @@ final class Execution {
 
   private Report.Ending outOfTime() {
     return Endings.timedOut(
-        "the job reached its time limit of " + part.task().work().timeLimitSeconds() + " s");
+        (part.task().visit() == null ? "the job" : "the machine")
+            + " reached its time limit of "
+            + part.task().work().timeLimitSeconds()
+            + " s");
   }
 
   private void enter(PartState next) {
@@ -191,11 +199,11 @@ final class Execution {
   private void publish(PartGateway own, Launch launch, List<LinkStats> links) {
     List<LinkStats> sent =
         links.stream().filter(link -> link.from().equals(part.task().site())).toList();
-    PartState shown = state == PartState.PENDING && !part.usesSlurm() ? PartState.BUILDING : state;
+
     part.reporter()
         .publish(
             new Report(
-                shown,
+                shownState(own),
                 Clip.start(launch.detail(), Report.MAX_TEXT),
                 launch.batchJob(),
                 own.port(),
@@ -203,11 +211,19 @@ final class Execution {
                 null));
   }
 
+  private PartState shownState(PartGateway own) {
+    if (state == PartState.RUNNING
+        && own.visitor().filter(visitor -> !visitor.isAttached()).isPresent()) {
+      return PartState.READY;
+    }
+    return state == PartState.PENDING && !part.usesSlurm() ? PartState.BUILDING : state;
+  }
+
   private Report.Ending ending(Outcome outcome) {
     if (outcome.status() == 0) {
       // That nothing spanned sites is no news where there is one.
-      return Endings.of(
-          Report.Cause.SUCCEEDED, 0, part.task().sites().size() == 1 ? "" : outcome.message());
+      boolean alone = part.task().sites().size() == 1 && part.task().visit() == null;
+      return Endings.of(Report.Cause.SUCCEEDED, 0, alone ? "" : outcome.message());
     }
     if (imposed != null) {
       return imposed;

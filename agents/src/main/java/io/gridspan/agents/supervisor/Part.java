@@ -64,6 +64,7 @@ record Part(PartFolder folder, Assignment assignment, Spool spool, Reporter repo
                 "GRIDSPAN_SITE",
                 task().site(),
                 Processes.PART_VARIABLE,
-                folder.id()));
+                folder.id()))
+        .export(task().visit() == null ? Map.of() : Map.of("GRIDSPAN_MACHINE", "1"));
   }
 }

@@ -58,6 +58,7 @@ final class PartGateway implements AutoCloseable {
   private final Path nodeFolder;
   private final Console console;
   private final Map<String, String> environment;
+  private final Optional<Visitor> visitor;
   private int port;
   private @Nullable GuestTunnel tunnel;
 
@@ -87,22 +88,26 @@ final class PartGateway implements AutoCloseable {
             SILENCE,
             part.task().guests() != null,
             part.task().wantsTrace() ? 0 : Terms.NOT_RECORDED);
-    JobTls tls =
-        new JobTls(JobKey.parse(meeting.key()), !"jdk".equals(environment.get("GRIDSPAN_TLS")));
+    Optional<Task.Visit> visit = Optional.ofNullable(part.task().visit());
+    // A machine has no link to a site, and is not trusted with the job's key.
+    JobKey key = visit.isPresent() ? JobKey.generate() : JobKey.parse(meeting.key());
+    JobTls tls = new JobTls(key, !"jdk".equals(environment.get("GRIDSPAN_TLS")));
+    Network network =
+        new Network(links.name(), !"nio".equals(environment.get("GRIDSPAN_TRANSPORT")));
     gateway =
-        new Gateway(
-            links,
-            new Network(links.name(), !"nio".equals(environment.get("GRIDSPAN_TRANSPORT"))),
-            tls,
-            credentials,
-            trace.map(TraceFolder::spool),
-            console::say);
+        new Gateway(links, network, tls, credentials, trace.map(TraceFolder::spool), console::say);
+    visitor = visit.map(task -> new Visitor(part, task, gateway, network));
     nodeFolder = SiteFiles.createFolder(environment, credentials);
     Files.createSymbolicLink(part.folder().nodeFolderLink(), nodeFolder);
   }
 
   Gateway gateway() {
     return gateway;
+  }
+
+  /** Present if the part is a machine that joins a running job. */
+  Optional<Visitor> visitor() {
+    return visitor;
   }
 
   /** Where other sites call, or 0. */
@@ -160,8 +165,20 @@ final class PartGateway implements AutoCloseable {
     gateway.startKeepers();
   }
 
+  /** Tells the job that a machine is gone. Only the first cause counts. */
+  void detach(String cause) throws InterruptedException {
+    if (visitor.isPresent()) {
+      visitor.get().detach(cause);
+    }
+  }
+
   @Override
   public void close() throws IOException {
+    try {
+      detach("its site could not go on");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
     if (tunnel != null) {
       tunnel.close();
     }

@@ -32,7 +32,7 @@ public final class WarmUp {
     List<Object> values =
         List.of(
             new Assignment(task, List.of("/"), "", ""),
-            new Orders.Order("", 0, Orders.Phase.START, "", Map.of("a", ""), ""),
+            new Orders.Order("", 0, Orders.Phase.START, "", Map.of("a", ""), "", false),
             Endings.collecting(
                 Optional.of(
                     new Report(
@@ -80,6 +80,7 @@ public final class WarmUp {
         false,
         0,
         0,
+        null,
         null);
   }
 }

@@ -7,7 +7,6 @@ import io.gridspan.agents.spool.PartFolder;
 import io.gridspan.agents.spool.Seat;
 import io.gridspan.core.agent.Orders;
 import java.io.IOException;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -22,7 +21,7 @@ final class Watch implements AutoCloseable {
 
   Watch(PartFolder folder) {
     this.folder = folder;
-    order = new Orders.Order(folder.id(), 0, Orders.Phase.PREPARE, "", Map.of(), "");
+    order = Orders.Order.of(folder.id(), Orders.Phase.PREPARE, "");
     heartbeat = Background.run("heartbeat", this::beat);
   }
 
@@ -31,8 +30,7 @@ final class Watch implements AutoCloseable {
     if (order.phase() != Orders.Phase.STOP) {
       order =
           folderGone
-              ? new Orders.Order(
-                  folder.id(), 0, Orders.Phase.STOP, "", Map.of(), "the part's folder was removed")
+              ? Orders.Order.of(folder.id(), Orders.Phase.STOP, "the part's folder was removed")
               : folder.order().read().orElse(order);
     }
     return order;
@@ -48,8 +46,9 @@ final class Watch implements AutoCloseable {
     return Background.isDoneWithin(work, pace.millis());
   }
 
+  /** For the time before the launch, when a machine that is to leave has nothing to wait for. */
   void requireNoStop() throws EndedEarly {
-    if (order().phase() == Orders.Phase.STOP) {
+    if (order().phase() == Orders.Phase.STOP || order.leave()) {
       throw new EndedEarly(Endings.stopped(order.reason()));
     }
   }

@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The routes of one invitation. Its token is a secret, and appears in no message. */
-public final class Invitation {
+public final class Invitation implements Door {
   private static final int MAX_MODULE_BYTES = 64 << 20;
   private static final Pattern URL =
       Pattern.compile("(.+)/(?i:join)/([A-Za-z0-9._~-]{1,200})/?(?:[?#].*)?");
@@ -55,8 +55,8 @@ public final class Invitation {
     return failure instanceof Refusal no && no.isFromPortal() && no.status() == 404;
   }
 
-  /** Why no rank can attach any more, if the portal says so. */
-  Optional<Ending> verdict() {
+  @Override
+  public Optional<Ending> afterRefusal(Refusal refusal) {
     try {
       return verdictOn(job());
     } catch (IOException e) {
@@ -94,7 +94,8 @@ public final class Invitation {
     }
   }
 
-  WebSockets.Connection connect(Consumer<ByteBuffer> onMessage)
+  @Override
+  public WebSockets.Connection connect(Consumer<ByteBuffer> onMessage)
       throws IOException, InterruptedException {
     return sockets.open(path + "/socket", "", onMessage);
   }

@@ -18,7 +18,7 @@ final class Link implements Pipe {
   private static final int MAX_UNREAD_BYTES = 256 << 20;
   private static final long LONGEST_PAUSE_MS = 1000;
 
-  private final Invitation invitation;
+  private final Door door;
   private final Consumer<String> log;
   private final RankStream stream;
   private final ByteQueue inbox = new ByteQueue();
@@ -26,7 +26,7 @@ final class Link implements Pipe {
   /** Until the gateway has told its own. */
   private long patienceMs = 8000;
 
-  private long heardMs = nowMs();
+  private long heardMs;
   private long pauseMs;
   private int id = -1;
   private Call call = new Call();
@@ -39,16 +39,25 @@ final class Link implements Pipe {
     @Nullable String breakage;
   }
 
-  Link(Invitation invitation, String name, Consumer<String> log) {
-    this.invitation = invitation;
+  Link(Door door, RankStream stream, Consumer<String> log) {
+    this.door = door;
+    this.stream = stream;
     this.log = log;
-    byte[] secret = new byte[GuestMessage.SECRET_BYTES];
-    new SecureRandom().nextBytes(secret);
-    stream = new RankStream(HexFormat.of().formatHex(secret), name);
+  }
+
+  /** For one rank, with a secret of its own. */
+  Link(Door door, String name, Consumer<String> log) {
+    this(door, new RankStream(newSecret(), name, 1), log);
   }
 
   /** Keeps the rank connected until it ends. */
-  synchronized Ending hold() throws InterruptedException {
+  Ending hold() throws InterruptedException {
+    return hold(0);
+  }
+
+  /** The first attachment may take {@code firstMs}, if that is longer than the patience. */
+  synchronized Ending hold(long firstMs) throws InterruptedException {
+    heardMs = nowMs();
     while (ending == null) {
       Call current = new Call();
       call = current;
@@ -58,7 +67,8 @@ final class Link implements Pipe {
           onBroken(current, "the job is silent");
         }
       }
-      if (ending == null && pauseMs > 0 && nowMs() - heardMs > patienceMs) {
+      long allowedMs = id < 0 ? Math.max(firstMs, patienceMs) : patienceMs;
+      if (ending == null && pauseMs > 0 && nowMs() - heardMs > allowedMs) {
         end(new Ending(Ending.Kind.LOST, String.valueOf(current.breakage)));
       }
       long againMs = nowMs() + pauseMs;
@@ -125,10 +135,10 @@ final class Link implements Pipe {
 
   private void dial(Call attempt) {
     try {
-      onOpen(attempt, invitation.connect(message -> onMessage(attempt, message)));
+      onOpen(attempt, door.connect(message -> onMessage(attempt, message)));
     } catch (IOException | InterruptedException e) {
-      if (e instanceof Refusal) {
-        invitation.verdict().ifPresent(this::end);
+      if (e instanceof Refusal refusal) {
+        door.afterRefusal(refusal).ifPresent(this::end);
       }
       onBroken(attempt, String.valueOf(e.getMessage()));
     }
@@ -207,6 +217,12 @@ final class Link implements Pipe {
     long leftMs = endMs - nowMs();
     TimeUnit.MILLISECONDS.timedWait(this, leftMs);
     return leftMs > 0;
+  }
+
+  private static String newSecret() {
+    byte[] secret = new byte[GuestMessage.SECRET_BYTES];
+    new SecureRandom().nextBytes(secret);
+    return HexFormat.of().formatHex(secret);
   }
 
   private static long nowMs() {

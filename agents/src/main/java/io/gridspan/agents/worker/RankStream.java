@@ -15,6 +15,7 @@ final class RankStream {
 
   private final String secret;
   private final String name;
+  private final int ranks;
   private final ByteQueue unacknowledged = new ByteQueue();
   private long acknowledged;
   private long sent;
@@ -28,7 +29,8 @@ final class RankStream {
   private boolean owesLeave;
   private @Nullable String cause;
 
-  RankStream(String secret, String name) {
+  RankStream(String secret, String name, int ranks) {
+    this.ranks = ranks;
     this.secret = secret;
     this.name = name;
   }
@@ -38,7 +40,8 @@ final class RankStream {
     open = false;
     told = received;
     owesLeave = leaves;
-    return new GuestMessage.Attach(GuestMessage.VERSION, secret, resumes, received, name).encode();
+    return new GuestMessage.Attach(GuestMessage.VERSION, secret, resumes, received, name, ranks)
+        .encode();
   }
 
   void write(byte[] bytes) {

@@ -69,7 +69,7 @@ class AbsentPortalTest {
     PartFolder part = new PartFolder(folder);
     Files.writeString(part.claim(), "mine");
     Orders.Order order =
-        new Orders.Order(part.id(), 1, Orders.Phase.STOP, "mine", Map.of(), "cancelled");
+        new Orders.Order(part.id(), 1, Orders.Phase.STOP, "mine", Map.of(), "cancelled", false);
     Station station = new Station(api, null, List.of(), "", line -> {});
     assertThat(new Intake(station, part, () -> order).run().map(Report.Ending::cause))
         .contains(Report.Cause.STOPPED);

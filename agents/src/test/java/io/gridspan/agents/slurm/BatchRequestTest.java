@@ -39,6 +39,7 @@ class BatchRequestTest {
             false,
             0,
             0,
+            null,
             null);
     return Words.join(
         new BatchRequest(task, PARTITIONS).arguments(4, "name", Path.of("/b/script")));

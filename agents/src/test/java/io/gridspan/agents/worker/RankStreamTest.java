@@ -22,11 +22,11 @@ import org.junit.jupiter.api.Test;
 final class RankStreamTest {
   private static final String SECRET = "00112233445566778899aabbccddeeff";
 
-  private final RankStream stream = new RankStream(SECRET, "laptop");
+  private final RankStream stream = new RankStream(SECRET, "laptop", 1);
 
   /** A host and a gateway, with messages under way between them that a cut loses. */
   private static final class Wire {
-    final RankStream host = new RankStream(SECRET, "laptop");
+    final RankStream host = new RankStream(SECRET, "laptop", 1);
     final Queue<byte[]> up = new ArrayDeque<>();
     final Queue<GuestMessage> down = new ArrayDeque<>();
     final ByteArrayOutputStream atGateway = new ByteArrayOutputStream();

@@ -24,7 +24,8 @@ public record Orders(String version, String site, SiteSettings settings, List<Or
    * @param part a UUID
    * @param claim of the agent that has taken the part; empty until one has
    * @param addresses from START on: HOST:PORT by site, for the sites that listen
-   * @param reason with STOP: why, for the user
+   * @param reason with STOP or {@code leave}: why, for the user
+   * @param leave a machine is to leave its job at the next update, or to stop if it has not joined
    */
   public record Order(
       String part,
@@ -32,5 +33,10 @@ public record Orders(String version, String site, SiteSettings settings, List<Or
       Phase phase,
       String claim,
       Map<String, String> addresses,
-      String reason) {}
+      String reason,
+      boolean leave) {
+    public static Order of(String part, Phase phase, String reason) {
+      return new Order(part, 0, phase, "", Map.of(), reason, false);
+    }
+  }
 }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param maxOutputBytes of all its streams together; the rest is dropped, with a notice
  * @param traceBytes how many bytes of records the first site keeps; 0 if the job is not recorded
  * @param guests present if portable nodes may join
+ * @param visit present if this part is a machine that joins a running job. It is then the only one
+ *     of {@code sites}, and its meeting has no key
  */
 public record Task(
     long job,
@@ -31,7 +33,8 @@ public record Task(
     boolean mustConfine,
     long maxOutputBytes,
     long traceBytes,
-    @Nullable Guests guests) {
+    @Nullable Guests guests,
+    @Nullable Visit visit) {
 
   public boolean wantsTrace() {
     return traceBytes > 0;
@@ -97,6 +100,18 @@ public record Task(
     @Override
     public String toString() {
       return "guests with a patience of " + patienceSeconds + " s";
+    }
+  }
+
+  /**
+   * How a machine reaches the job that it joins.
+   *
+   * @param secret 16 bytes in hex, which admit its own ranks and open nothing else
+   */
+  public record Visit(String secret) {
+    @Override
+    public String toString() {
+      return "a visit";
     }
   }
 

@@ -3,6 +3,7 @@ package io.gridspan.core.api;
 import io.gridspan.core.agent.PartState;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param detail what it is waiting for, or why it ended as it did
  * @param exitStatus once it has ended
  * @param request as it was submitted, without its files
+ * @param machines that have joined it or were to, the oldest first
  * @param outputBytes the length of its log so far
  * @param trace the id of what it has recorded, in the repository of traces
  */
@@ -26,9 +28,13 @@ public record JobView(
     @Nullable Instant ended,
     JobRequest request,
     List<PartView> parts,
+    List<MachineView> machines,
     List<Event> history,
     long outputBytes,
     @Nullable Long trace) {
+  public JobView {
+    machines = Objects.requireNonNullElse(machines, List.of());
+  }
 
   /**
    * One site's share.

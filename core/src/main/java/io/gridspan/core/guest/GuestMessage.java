@@ -16,13 +16,25 @@ public sealed interface GuestMessage {
   int MAX_NAME_CHARS = 80;
   int MAX_TEXT_CHARS = 1000;
 
+  /** Of a job at a time, and so of one machine. */
+  int MAX_RANKS = 500;
+
   /**
    * The host's first message.
    *
    * @param secret 16 bytes in hex
+   * @param ranks that share the stream; more than one only for a site's machine
    */
-  record Attach(int version, String secret, boolean resume, long received, String name)
+  record Attach(int version, String secret, boolean resume, long received, String name, int ranks)
       implements GuestMessage {
+    public Attach {
+      Texts.require(ranks >= 1 && ranks <= MAX_RANKS, "an attachment of " + ranks + " ranks");
+    }
+
+    public Attach(int version, String secret, boolean resume, long received, String name) {
+      this(version, secret, resume, received, name, 1);
+    }
+
     @Override
     public String toString() {
       return "an attachment of " + name;
@@ -51,8 +63,11 @@ public sealed interface GuestMessage {
   default byte[] encode() {
     if (this instanceof Attach attach) {
       byte[] name = text(attach.name(), MAX_NAME_CHARS);
-      return Layout.start(1, 29 + name.length)
-          .putInt(attach.version())
+      ByteBuffer out =
+          attach.ranks() == 1
+              ? Layout.start(1, 29 + name.length)
+              : Layout.start(7, 33 + name.length).putInt(attach.ranks());
+      return out.putInt(attach.version())
           .put(HexFormat.of().parseHex(attach.secret()))
           .put((byte) (attach.resume() ? 1 : 0))
           .putLong(attach.received())
@@ -101,17 +116,22 @@ public sealed interface GuestMessage {
     try {
       int kind = in.get();
       return switch (kind) {
-        case 1 -> new Attach(in.getInt(), secret(in), in.get() == 1, in.getLong(), name(in));
+        case 1 -> attach(1, in);
         case 2 -> new Attached(in.getInt(), in.getInt(), in.getLong());
         case 3 -> new Bytes(in.getLong(), in.slice());
         case 4 -> new Leave();
         case 5 -> new Detach(line(in, MAX_TEXT_CHARS));
         case 6 -> new Ended(reason(in.get()), line(in, MAX_TEXT_CHARS));
+        case 7 -> attach(in.getInt(), in);
         default -> throw new IllegalArgumentException("a message of the unknown kind " + kind);
       };
     } catch (BufferUnderflowException e) {
       throw new IllegalArgumentException("a message that ends too soon", e);
     }
+  }
+
+  private static Attach attach(int ranks, ByteBuffer in) {
+    return new Attach(in.getInt(), secret(in), in.get() == 1, in.getLong(), name(in), ranks);
   }
 
   private static Reason reason(int code) {

@@ -16,13 +16,15 @@ import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
 
-/** One portable rank: its two streams, which outlive any one connection. */
-final class Guest implements FrameTarget {
+/** One portable rank, or all those of a machine: two streams, which outlive any one connection. */
+final class Guest {
   private static final ByteBufAllocator ALLOCATOR = PooledByteBufAllocator.DEFAULT;
   private static final int ACKNOWLEDGE_BYTES = 64 * 1024;
   private static final int OUTPUT = 8;
-  private static final int LEAVE = 9;
+  static final int LEAVE = 9;
   private static final int OVER = 10;
 
   /** What a guest needs of the gateway. */
@@ -38,7 +40,8 @@ final class Guest implements FrameTarget {
   private final String title;
   private final Host host;
   private final Router router;
-  private final Warden warden;
+  private final List<Seat> seats;
+  private final Backlog backlog;
   private final Printing.Printer printer;
   private final Replay replay = new Replay(ALLOCATOR);
   private final FrameReader reader =
@@ -55,16 +58,29 @@ final class Guest implements FrameTarget {
   Guest(int id, GuestMessage.Attach attach, Host host, Router router, Printing printing) {
     this.id = id;
     this.secret = attach.secret();
-    this.title =
-        "portable rank " + id + (attach.name().isEmpty() ? "" : " (" + attach.name() + ")");
+    String ranks =
+        attach.ranks() == 1
+            ? "portable rank " + id
+            : "the machine of portable ranks %d to %d".formatted(id, id + attach.ranks() - 1);
+    this.title = ranks + (attach.name().isEmpty() ? "" : " (" + attach.name() + ")");
     this.host = host;
     this.router = router;
-    this.warden = new Warden(id);
+    this.seats = IntStream.range(0, attach.ranks()).mapToObj(Seat::new).toList();
+    this.backlog = new Backlog(attach.ranks());
     this.printer = printing.new Printer(title);
   }
 
+  /** That of its first rank. */
   int id() {
     return id;
+  }
+
+  IntStream endpoints() {
+    return IntStream.range(id, id + seats.size());
+  }
+
+  FrameTarget target(int endpoint) {
+    return seats.get(endpoint - id);
   }
 
   String secret() {
@@ -82,6 +98,7 @@ final class Guest implements FrameTarget {
 
   /** Goes on over a new connection, from what the guest has. */
   void resume(long itsReceived, Duration patience) {
+    onAcknowledged(itsReceived);
     replay.resume(itsReceived);
     silence = Duration.ZERO;
     acknowledged = received;
@@ -91,7 +108,7 @@ final class Guest implements FrameTarget {
 
   void welcome() {
     ByteBuf frame = ControlFrames.welcome(ALLOCATOR, router.endpoints(), id);
-    replay.append(frame, 0, frame.readableBytes());
+    append(0, frame, 0, frame.readableBytes());
     frame.release();
     welcome = true;
     if (askedToLeave) {
@@ -115,7 +132,7 @@ final class Guest implements FrameTarget {
 
   void onBytes(GuestMessage.Bytes bytes) {
     silence = Duration.ZERO;
-    replay.acknowledge(bytes.received());
+    onAcknowledged(bytes.received());
     received += bytes.piece().remaining();
     reader.read(Unpooled.wrappedBuffer(bytes.piece()));
     flush();
@@ -139,30 +156,25 @@ final class Guest implements FrameTarget {
     printer.close();
   }
 
-  @Override
-  public void onFrame(ByteBuf buffer, int index, int size) {
-    if (closed || !welcome) {
-      return;
-    }
-    if (Frames.type(buffer, index) == Frames.EXPEL) {
-      int start = index + Frames.HEADER_BYTES;
-      host.end(this, Reason.REFUSED, buffer.toString(start, size - Frames.HEADER_BYTES, UTF_8));
-      return;
-    }
-    warden.onDelivery(buffer, index, size);
-    replay.append(buffer, index, size);
+  long queuedBytes() {
+    return closed ? 0 : replay.size();
   }
 
-  @Override
-  public void flush() {
+  private void flush() {
     while (!closed && replay.sendable() > 0) {
       send(replay.next());
     }
   }
 
-  @Override
-  public long queuedBytes() {
-    return closed ? 0 : replay.size();
+  private void append(int rank, ByteBuf buffer, int index, int size) {
+    replay.append(buffer, index, size);
+    backlog.add(rank, size);
+  }
+
+  private void onAcknowledged(long itsReceived) {
+    int before = replay.size();
+    replay.acknowledge(itsReceived);
+    backlog.drop(before - replay.size());
   }
 
   private void send(ByteBuffer piece) {
@@ -172,7 +184,7 @@ final class Guest implements FrameTarget {
 
   private void tell(int type) {
     ByteBuf frame = Frames.of(Frames.CONTROL_CHANNEL, type, 0, 0, new byte[0]);
-    replay.append(frame, 0, frame.readableBytes());
+    append(0, frame, 0, frame.readableBytes());
     flush();
   }
 
@@ -185,9 +197,47 @@ final class Guest implements FrameTarget {
     } else if (!welcome) {
       throw new ProtocolException("data before it was welcome");
     } else if (!over) {
-      warden.check(buffer, index, size);
+      // Any warden refuses a source that is not its own.
+      int rank = Frames.source(buffer, index) - id;
+      seats.get(rank >= 0 && rank < seats.size() ? rank : 0).warden.check(buffer, index, size);
       hasSpoken = true;
       router.onFrame(buffer, index, size);
+    }
+  }
+
+  /** One of its ranks, as the router sees it. */
+  private final class Seat implements FrameTarget {
+    private final int rank;
+    private final Warden warden;
+
+    Seat(int rank) {
+      this.rank = rank;
+      this.warden = new Warden(id + rank);
+    }
+
+    @Override
+    public void onFrame(ByteBuf buffer, int index, int size) {
+      if (closed || !welcome) {
+        return;
+      }
+      if (Frames.type(buffer, index) == Frames.EXPEL) {
+        int start = index + Frames.HEADER_BYTES;
+        host.end(
+            Guest.this, Reason.REFUSED, buffer.toString(start, size - Frames.HEADER_BYTES, UTF_8));
+        return;
+      }
+      warden.onDelivery(buffer, index, size);
+      append(rank, buffer, index, size);
+    }
+
+    @Override
+    public void flush() {
+      Guest.this.flush();
+    }
+
+    @Override
+    public long queuedBytes() {
+      return closed ? 0 : backlog.of(rank);
     }
   }
 }

@@ -19,13 +19,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * A job's portable ranks, from their attachment to the news of their loss. Whatever one of them
  * does wrong ends only that one. Everything here runs on the network's thread.
  */
 public final class Guests {
-  static final int MAX_ATTACHED = 500;
+  static final int MAX_ATTACHED = GuestMessage.MAX_RANKS;
   static final Duration TICK = Duration.ofMillis(500);
 
   /** How long the end of a job waits for its guests' last output. */
@@ -149,7 +150,8 @@ public final class Guests {
       channels.turnAway(channel, Reason.REMOVED, REMOVED);
     } else if (attach.resume()) {
       channels.turnAway(channel, Reason.LOST, "the job has given this rank up as lost");
-    } else if (byId.size() >= MAX_ATTACHED || joins >= Endpoints.MAX_JOINS) {
+    } else if (endpoints().count() + attach.ranks() > MAX_ATTACHED
+        || joins + attach.ranks() > Endpoints.MAX_JOINS) {
       channels.turnAway(
           channel,
           Reason.REFUSED,
@@ -161,15 +163,20 @@ public final class Guests {
   }
 
   private void admit(int channel, GuestMessage.Attach attach) {
-    Guest guest = new Guest(router.endpoints().fixed() + joins++, attach, host, router, printing);
+    Guest guest = new Guest(router.endpoints().fixed() + joins, attach, host, router, printing);
+    joins += attach.ranks();
     byId.put(guest.id(), guest);
     bySecret.put(guest.secret(), guest);
-    router.addGuest(guest.id(), guest);
+    guest.endpoints().forEach(endpoint -> router.addGuest(endpoint, guest.target(endpoint)));
     channels.assign(channel, guest);
     guest.resume(0, patience);
     if (started) {
       guest.welcome();
     }
+  }
+
+  private IntStream endpoints() {
+    return List.copyOf(byId.values()).stream().flatMapToInt(Guest::endpoints);
   }
 
   /** Silence is counted in ticks, not by the clock, so a pause of this process blames nobody. */
@@ -201,7 +208,7 @@ public final class Guests {
     }
     bySecret.remove(guest.secret());
     guest.close();
-    router.removeGuest(guest.id());
+    guest.endpoints().forEach(router::removeGuest);
     channels.dismiss(
         guest, reason, !cause.isEmpty() ? cause : finishing ? JOB_ENDED : "it has left");
     if (!cause.isEmpty()) {
@@ -212,7 +219,7 @@ public final class Guests {
     }
     if (guest.hasSpoken()) {
       // Later, since the router may be in the middle of a frame.
-      timer.after(Duration.ZERO, () -> announceLoss(guest.id()));
+      timer.after(Duration.ZERO, () -> guest.endpoints().forEach(this::announceLoss));
     }
   }
 
@@ -224,7 +231,7 @@ public final class Guests {
     for (int rank = 0; rank < router.endpoints().fixed(); rank++) {
       tellLoss(lost, rank);
     }
-    List.copyOf(byId.keySet()).forEach(guest -> tellLoss(lost, guest));
+    endpoints().forEach(guest -> tellLoss(lost, guest));
     router.flush();
   }
 

@@ -113,7 +113,12 @@ public class Invitations {
   private Offer offer(Invitation invitation, String name, String owner) {
     long job = invitation.jobId;
     return new Offer(
-        job, name, owner, invitation.path(), invitation.listed, switchboard.guests(job).size());
+        job,
+        name,
+        owner,
+        invitation.path(),
+        invitation.listed,
+        GuestView.countRanks(switchboard.guests(job)));
   }
 
   private Optional<Invitation> find(long job) {

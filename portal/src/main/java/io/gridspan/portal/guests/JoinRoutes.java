@@ -70,7 +70,7 @@ class JoinRoutes {
     if (!job.live()) {
       throw new Refusal(HttpStatus.SERVICE_UNAVAILABLE, "job " + job.id() + " is not running");
     }
-    switchboard.acceptGuest(job.id(), request, response);
+    switchboard.acceptGuest(job.id(), Entitlement.INVITED, request, response);
   }
 
   private static ResponseEntity<Resource> file(MediaType type, Path path) {

@@ -27,6 +27,7 @@ final class Line implements Wire.Listener {
   private final int channel;
   private final Wire wire;
   private final String address;
+  private final Entitlement entitlement;
   private final long openedNs = System.nanoTime();
   private @Nullable String name;
   private Roster.@Nullable Seat seat;
@@ -35,11 +36,12 @@ final class Line implements Wire.Listener {
   private boolean paused;
   private boolean ended;
 
-  Line(Tunnel tunnel, int channel, Wire wire, String address) {
+  Line(Tunnel tunnel, int channel, Wire wire, String address, Entitlement entitlement) {
     this.tunnel = tunnel;
     this.channel = channel;
     this.wire = wire;
     this.address = address;
+    this.entitlement = entitlement;
   }
 
   @Override
@@ -102,6 +104,9 @@ final class Line implements Wire.Listener {
       if (!(read instanceof GuestMessage.Attach attach)) {
         return "its first message must be an ATTACH";
       }
+      if (!entitlement.covers(attach)) {
+        return "its ATTACH asks for ranks that are not its own";
+      }
       name = attach.name();
     }
     if (inbound > 0 && tunnel.capacity().isShortOfMemory()) {
@@ -134,7 +139,7 @@ final class Line implements Wire.Listener {
     }
     GuestMessage read = read(message);
     if (read instanceof GuestMessage.Attached attached && seat == null && name != null && !ended) {
-      seat = new Roster.Seat(attached.id(), channel);
+      seat = new Roster.Seat(attached.id(), entitlement.ranks(), channel);
       Duration patience = Duration.ofMillis(attached.patienceMillis());
       tunnel.roster().onAttached(seat, name, address, patience, Instant.now());
     }

@@ -17,10 +17,11 @@ final class Roster {
   private final Map<Integer, Entry> entries = new TreeMap<>();
 
   /** A rank on one connection. Once it has resumed on another, news of this one is stale. */
-  record Seat(int id, int channel) {}
+  record Seat(int id, int ranks, int channel) {}
 
   private static final class Entry {
     final Instant since;
+    int ranks;
     int channel;
     String name = "";
     String address = "";
@@ -40,6 +41,7 @@ final class Roster {
       entries.values().removeIf(entry -> entry.broken != null);
     }
     Entry entry = entries.computeIfAbsent(seat.id(), id -> new Entry(now));
+    entry.ranks = seat.ranks();
     entry.channel = seat.channel();
     entry.name = name;
     entry.address = address;
@@ -77,6 +79,7 @@ final class Roster {
             guests.add(
                 new GuestView(
                     id,
+                    e.ranks,
                     e.name,
                     e.address,
                     e.since,

@@ -42,7 +42,8 @@ class Switchboard {
     sockets.accept(request, response, TunnelMessage.MAX_BYTES, wire -> replace(job, wire));
   }
 
-  void acceptGuest(long job, HttpServletRequest request, HttpServletResponse response)
+  void acceptGuest(
+      long job, Entitlement entitlement, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     Tunnel tunnel = connected(job);
     if (tunnel.isFull()) {
@@ -53,7 +54,10 @@ class Switchboard {
     }
     String address = request.getRemoteAddr();
     sockets.accept(
-        request, response, GuestMessage.MAX_BYTES, wire -> tunnel.connect(wire, address));
+        request,
+        response,
+        GuestMessage.MAX_BYTES,
+        wire -> tunnel.connect(wire, address, entitlement));
   }
 
   boolean isConnected(long job) {

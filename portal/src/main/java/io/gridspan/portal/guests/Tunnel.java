@@ -52,9 +52,9 @@ final class Tunnel implements Wire.Listener {
     return lines.size() >= MAX_LINES;
   }
 
-  Line connect(Wire guest, String address) {
+  Line connect(Wire guest, String address, Entitlement entitlement) {
     int channel = CHANNELS.incrementAndGet();
-    Line line = new Line(this, channel, guest, address);
+    Line line = new Line(this, channel, guest, address, entitlement);
     synchronized (this) {
       if (open && !isFull() && capacity.takeSocket()) {
         lines.put(channel, line);

@@ -83,7 +83,8 @@ class Dispatcher {
                 """
                 select distinct j.id from Part p join Job j on j.id = p.jobId
                 where p.state <> ENDED and (p.siteId is null or j.ended is null
-                  and (j.verdict is not null or j.firstReady is not null and j.started is null))""",
+                  and (j.verdict is not null or p.outlived is not null
+                  or j.firstReady is not null and j.started is null))""",
                 Long.class)
             .getResultList();
     for (long id : ids) {

@@ -15,7 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -47,14 +49,28 @@ class JobQueue {
     this.lifecycle = lifecycle;
   }
 
-  record OpenPart(long job, long owner, String detail, long site, PartState state) {}
+  /** The detail is the job's, or a machine's own. */
+  record OpenPart(
+      UUID id,
+      long job,
+      long owner,
+      String detail,
+      long site,
+      PartState state,
+      @Nullable Instant joined,
+      @Nullable Instant started) {
+    /** What leaves the queue as one: a job's fixed parts, or a machine. */
+    Object ticket() {
+      return joined == null ? job : id;
+    }
+  }
 
   void admit() {
     QueuePolicy policy = new QueuePolicy();
-    Map<Long, List<OpenPart>> waiting = new LinkedHashMap<>();
+    Map<Object, List<OpenPart>> waiting = new LinkedHashMap<>();
     for (OpenPart part : openParts()) {
       if (part.state() == PartState.QUEUED) {
-        waiting.computeIfAbsent(part.job(), job -> new ArrayList<>()).add(part);
+        waiting.computeIfAbsent(part.ticket(), ticket -> new ArrayList<>()).add(part);
       } else {
         policy.occupy(part.site(), part.owner());
       }
@@ -66,8 +82,13 @@ class JobQueue {
           parts.stream()
               .flatMap(part -> known.computeIfAbsent(part.site(), this::place).stream())
               .toList();
-      Optional<String> wait = policy.consider(first.owner(), places);
-      if (wait.isEmpty()) {
+      Optional<String> wait =
+          first.joined() != null && first.started() == null
+              ? Optional.of("waiting for the job to start")
+              : policy.consider(first.owner(), places);
+      if (first.joined() != null) {
+        moveMachine(first, wait);
+      } else if (wait.isEmpty()) {
         change(first.job(), this::release);
       } else if (!wait.get().equals(first.detail())) {
         change(first.job(), job -> job.detail = wait.get());
@@ -78,9 +99,11 @@ class JobQueue {
   private List<OpenPart> openParts() {
     return db.createQuery(
             """
-            select j.id, j.ownerId, j.detail, p.siteId, p.state
+            select p.id, j.id, j.ownerId, case when p.joined is null then j.detail else p.detail end,
+              p.siteId, p.state, p.joined, j.started
             from Part p join Job j on j.id = p.jobId
-            where p.state <> ENDED and p.siteId is not null order by j.id, p.place""",
+            where p.state <> ENDED and p.siteId is not null
+            order by coalesce(p.joined, j.submitted), j.id, p.place""",
             OpenPart.class)
         .getResultList();
   }
@@ -115,6 +138,31 @@ class JobQueue {
       job.jobKey = JobKey.generate().siteFileText();
       job.admitted = Instant.now();
     }
+    lifecycle.advance(job);
+  }
+
+  private void moveMachine(OpenPart open, Optional<String> wait) {
+    if (wait.filter(open.detail()::equals).isPresent()) {
+      return;
+    }
+    transaction.executeWithoutResult(
+        status ->
+            rows.lock(open.job())
+                .ifPresent(
+                    job -> {
+                      Part machine = db.find(Part.class, open.id());
+                      if (machine.state == PartState.QUEUED) {
+                        wait.ifPresentOrElse(
+                            why -> machine.detail = why, () -> release(job, machine));
+                      }
+                    }));
+  }
+
+  private void release(Job job, Part machine) {
+    Optional<String> obstacle = obstacle(job, sites.byId(machine.siteId).stream().toList());
+    machine.failed = obstacle.isPresent();
+    machine.detail = obstacle.orElse("");
+    machine.state = machine.failed ? PartState.ENDED : PartState.BUILDING;
     lifecycle.advance(job);
   }
 

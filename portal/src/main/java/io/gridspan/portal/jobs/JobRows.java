@@ -61,7 +61,16 @@ class JobRows {
     return held;
   }
 
+  /** The fixed ones. */
   List<Part> parts(Job job) {
+    return partsAndMachines(job).stream().filter(part -> !part.isMachine()).toList();
+  }
+
+  List<Part> machines(Job job) {
+    return partsAndMachines(job).stream().filter(Part::isMachine).toList();
+  }
+
+  List<Part> partsAndMachines(Job job) {
     return db.createQuery("from Part where jobId = :job order by place", Part.class)
         .setParameter("job", job.id)
         .getResultList();

@@ -39,6 +39,7 @@ public class Jobs {
   private final Quotas quotas;
   private final BlobStore store;
   private final JobTraces traces;
+  private final Machines machines;
 
   Jobs(
       EntityManager db,
@@ -48,7 +49,8 @@ public class Jobs {
       Presence presence,
       Quotas quotas,
       BlobStore store,
-      JobTraces traces) {
+      JobTraces traces,
+      Machines machines) {
     this.db = db;
     this.rows = rows;
     this.lifecycle = lifecycle;
@@ -57,6 +59,7 @@ public class Jobs {
     this.quotas = quotas;
     this.store = store;
     this.traces = traces;
+    this.machines = machines;
   }
 
   /**
@@ -124,7 +127,7 @@ public class Jobs {
     if (!job.state.isFinal()) {
       throw Refusal.conflict("job " + id + " has not ended; cancel it first");
     }
-    for (Part part : rows.parts(job)) {
+    for (Part part : rows.partsAndMachines(job)) {
       if (part.state != PartState.ENDED) {
         throw Refusal.conflict(
             "site %s has yet to learn that job %d has ended; start its agent, or remove the site"
@@ -167,6 +170,7 @@ public class Jobs {
         job.ended,
         job.request(),
         rows.parts(job).stream().map(this::view).toList(),
+        machines.views(job),
         history,
         job.outputBytes,
         traces.of(job.id).orElse(null));

@@ -42,7 +42,7 @@ class Lifecycle {
 
   /** The caller holds the job's lock, and may have changed it or its parts. */
   void advance(Job job) {
-    List<Part> parts = rows.parts(job);
+    List<Part> parts = rows.partsAndMachines(job);
     JobState before = job.state;
     Progress.advance(job, parts, watch);
     if (job.state != before) {

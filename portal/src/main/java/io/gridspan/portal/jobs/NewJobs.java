@@ -65,30 +65,35 @@ class NewJobs {
   List<GridSite> checkSites(Caller caller, JobRequest request) {
     List<GridSite> found = new ArrayList<>();
     for (JobRequest.SiteRequest share : request.sites()) {
-      GridSite site = sites.visible(caller, share.site());
-      if (!site.obstacle(caller).isEmpty()) {
-        throw Refusal.forbidden(site.obstacle(caller));
-      }
+      GridSite site = checkSite(caller, share, request.timeLimitSeconds());
       Texts.require(
           found.stream().noneMatch(other -> other.id() == site.id()),
           "site " + site.name() + " is named twice; give it all its ranks at once");
-      Texts.require(
-          share.ranks() <= site.maxRanks(),
-          "site %s allows %d ranks in a job, not %d"
-              .formatted(site.name(), site.maxRanks(), share.ranks()));
-      int longest = site.limits().seconds();
-      Texts.require(
-          longest == 0 || request.timeLimitSeconds() <= longest,
-          "site %s allows a time limit of %d s at most".formatted(site.name(), longest));
-      Machine machine = site.machine();
-      Texts.require(
-          share.mpi().isEmpty()
-              || machine == null
-              || machine.mpis().stream().anyMatch(mpi -> mpi.id().equals(share.mpi())),
-          "site " + site.name() + " has no " + share.mpi() + "; its page lists its MPIs");
       found.add(site);
     }
     return found;
+  }
+
+  GridSite checkSite(Caller caller, JobRequest.SiteRequest share, int timeLimitSeconds) {
+    GridSite site = sites.visible(caller, share.site());
+    if (!site.obstacle(caller).isEmpty()) {
+      throw Refusal.forbidden(site.obstacle(caller));
+    }
+    Texts.require(
+        share.ranks() <= site.maxRanks(),
+        "site %s allows %d ranks in a job, not %d"
+            .formatted(site.name(), site.maxRanks(), share.ranks()));
+    int longest = site.limits().seconds();
+    Texts.require(
+        longest == 0 || timeLimitSeconds <= longest,
+        "site %s allows a time limit of %d s at most".formatted(site.name(), longest));
+    Machine machine = site.machine();
+    Texts.require(
+        share.mpi().isEmpty()
+            || machine == null
+            || machine.mpis().stream().anyMatch(mpi -> mpi.id().equals(share.mpi())),
+        "site " + site.name() + " has no " + share.mpi() + "; its page lists its MPIs");
+    return site;
   }
 
   /** Runs within the caller's transaction. */

@@ -1,7 +1,10 @@
 package io.gridspan.portal.jobs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.gridspan.core.agent.PartState;
 import io.gridspan.core.agent.Report;
+import io.gridspan.core.job.OutputKind;
 import io.gridspan.portal.sites.SiteAgent;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -14,11 +17,13 @@ class PartReports {
   private final JobRows rows;
   private final Traffic traffic;
   private final Lifecycle lifecycle;
+  private final JobLogs logs;
 
-  PartReports(JobRows rows, Traffic traffic, Lifecycle lifecycle) {
+  PartReports(JobRows rows, Traffic traffic, Lifecycle lifecycle, JobLogs logs) {
     this.rows = rows;
     this.traffic = traffic;
     this.lifecycle = lifecycle;
+    this.logs = logs;
   }
 
   @Transactional
@@ -29,10 +34,11 @@ class PartReports {
     if (part.state == PartState.ENDED || report.state().compareTo(part.state) < 0) {
       return;
     }
-    if (!part.hasReached(PartState.COLLECTING)) {
+    if (!part.hasReached(PartState.COLLECTING) && !part.isMachine()) {
       traffic.record(job, part, report);
     }
     boolean moved = report.state() != part.state;
+    boolean hasRun = part.hasReached(PartState.RUNNING);
     part.state = report.state();
     part.detail = report.detail();
     if (!report.batchJob().isEmpty()) {
@@ -41,11 +47,27 @@ class PartReports {
     if (report.port() != 0) {
       part.port = report.port();
     }
-    if (report.ending() != null) {
+    if (report.ending() != null && part.isMachine()) {
+      judgeMachine(job, part, report.ending(), hasRun);
+    } else if (report.ending() != null) {
       judge(job, part, report.ending());
     }
     if (moved) {
       lifecycle.advance(job);
+    }
+  }
+
+  /** However it has ended, its job goes on. */
+  private void judgeMachine(Job job, Part machine, Report.Ending ending, boolean hasRun) {
+    machine.detail = ending.message();
+    machine.failed =
+        ending.cause() != Report.Cause.SUCCEEDED && ending.cause() != Report.Cause.STOPPED;
+    // Of a machine that was attached, the job's gateway tells.
+    if (machine.failed && !hasRun) {
+      String line =
+          "gridspan: the job goes on without site %s: %s\n"
+              .formatted(machine.site, ending.message());
+      logs.add(job, machine.site, OutputKind.STDERR, line.getBytes(UTF_8));
     }
   }
 

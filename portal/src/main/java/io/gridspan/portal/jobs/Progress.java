@@ -33,7 +33,8 @@ final class Progress {
   }
 
   /** Takes every step that is due. Calling it again changes nothing. */
-  static void advance(Job job, List<Part> parts, Watch watch) {
+  static void advance(Job job, List<Part> partsAndMachines, Watch watch) {
+    List<Part> parts = partsAndMachines.stream().filter(part -> !part.isMachine()).toList();
     for (Part part : parts) {
       if (part.siteId == null && part.state != PartState.ENDED) {
         job.condemn(Verdict.LOST, 1, "site " + part.site + " was removed");
@@ -44,7 +45,12 @@ final class Progress {
       holdAtBarrier(job, parts, watch);
     }
     endUnclaimed(job, parts);
-    if (job.ended == null && parts.stream().allMatch(part -> isOver(job, part, watch))) {
+    boolean over = parts.stream().allMatch(part -> isOver(job, part, watch));
+    List<Part> machines = partsAndMachines.stream().filter(Part::isMachine).toList();
+    machines.forEach(machine -> MachineProgress.advance(job, machine, over, watch));
+    if (job.ended == null
+        && over
+        && machines.stream().noneMatch(machine -> MachineProgress.isAwaited(machine, watch))) {
       end(job, watch.now());
       endUnclaimed(job, parts);
       job.jobKey = null;
@@ -58,6 +64,9 @@ final class Progress {
   }
 
   static Orders.Phase phase(Job job, Part part) {
+    if (part.isMachine()) {
+      return MachineProgress.phase(job, part);
+    }
     if (job.verdict != null) {
       return mayFinishBuild(job, part) ? Orders.Phase.PREPARE : Orders.Phase.STOP;
     }

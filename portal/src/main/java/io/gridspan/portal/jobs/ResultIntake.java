@@ -114,15 +114,24 @@ class ResultIntake {
 
   private Slot slot(SiteAgent agent, Arrival arrival) {
     JobRows.Held held = lockUnended(agent, arrival.part());
-    List<String> sites = rows.parts(held.job()).stream().map(other -> other.site).toList();
-    String path = JobPath.normalize(arrival.path());
-    Slot slot =
-        slotAt(held, placeInDownload(path, held.part().site, sites, held.job().request().trace()));
+    Slot slot = slotAt(held, place(held.job(), held.part(), JobPath.normalize(arrival.path())));
     if (slot.previous().isEmpty() && held.part().resultFiles >= JobRequest.MAX_FILES) {
       throw Refusal.tooLarge(
           "a site may return " + JobRequest.MAX_FILES + " files; have the job pack them");
     }
     return slot;
+  }
+
+  /** Each machine has a folder, which in an elastic job is no place for the first site's files. */
+  private String place(Job job, Part part, String path) {
+    if (part.isMachine()) {
+      return JobPath.normalize("machine-" + part.machineNumber(job) + "/" + path);
+    }
+    if (job.elastic && path.split("/", 2)[0].matches("machine-[0-9]+")) {
+      return JobPath.normalize("site-" + part.site + "/" + path);
+    }
+    List<String> sites = rows.parts(job).stream().map(other -> other.site).toList();
+    return placeInDownload(path, part.site, sites, job.request().trace());
   }
 
   private Slot traceSlot(SiteAgent agent, UUID part) {

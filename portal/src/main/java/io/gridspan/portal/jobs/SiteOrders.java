@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.annotation.Isolation;
@@ -101,7 +102,7 @@ class SiteOrders {
     Job job = db.find(Job.class, part.jobId);
     Orders.Phase phase = Progress.phase(job, part);
     Map<String, String> addresses = new TreeMap<>();
-    if (phase == Orders.Phase.START) {
+    if (phase == Orders.Phase.START && !part.isMachine()) {
       for (Part other : rows.parts(job)) {
         if (!other.listenHost.isEmpty() && other.port != 0) {
           String host = other.listenHost.replaceAll("[\\[\\]]", "");
@@ -109,44 +110,66 @@ class SiteOrders {
         }
       }
     }
+    String reason =
+        part.isMachine()
+            ? MachineProgress.reasonToGo(job, part)
+            : phase == Orders.Phase.STOP ? job.detail : "";
     return new Orders.Order(
         part.id.toString(),
         job.id,
         phase,
         Objects.requireNonNullElse(part.claim, ""),
         addresses,
-        phase == Orders.Phase.STOP ? job.detail : "");
+        reason,
+        phase == Orders.Phase.START && !reason.isEmpty());
   }
 
   private Task task(Job job, String key, Part part, GridSite site) {
-    JobRequest request = job.request();
-    JobRequest.SiteRequest share = request.sites().get(part.place);
+    JobRequest.SiteRequest share = part.request(job);
+    boolean visits = part.isMachine();
+    List<Part> members = visits ? List.of(part) : rows.parts(job);
     return new Task(
         job.id,
         people.get(job.ownerId).name(),
         part.site,
-        rows.parts(job).stream().map(other -> new Task.Member(other.site, other.ranks)).toList(),
-        new Task.Work(
-            rows.inputs(job),
-            job.build,
-            Words.split(request.compilerFlags()),
-            job.program,
-            request.arguments(),
-            request.environment(),
-            request.stdin(),
-            job.timeLimitSeconds),
-        new Task.Meeting(
-            key,
-            part.listenHost,
-            job.relayed ? relay.admit(job.id, site.local()) : null,
-            !request.uncompressed(),
-            (int) job.barrier().toSeconds()),
+        members.stream().map(other -> new Task.Member(other.site, other.ranks)).toList(),
+        work(job, part, site),
+        visits ? new Task.Meeting("", "", null, false, 0) : meeting(job, key, part, site),
         site.settings(),
         share.mpi(),
         share.slurm().over(site.settings().slurm()),
         people.active(job.ownerId).map(site::mustConfine).orElse(true),
         maxOutputBytes,
-        recordings.limitBytes(job),
-        ElasticJobs.guests(job, key, part));
+        visits ? 0 : recordings.limitBytes(job),
+        visits ? null : ElasticJobs.guests(job, key, part),
+        visits ? new Task.Visit(Machines.secret(key, part)) : null);
+  }
+
+  private Task.Work work(Job job, Part part, GridSite site) {
+    JobRequest request = job.request();
+    // The job's own limit heeds those of its fixed sites.
+    int seconds =
+        IntStream.of(job.timeLimitSeconds, part.isMachine() ? site.limits().seconds() : 0)
+            .filter(limit -> limit > 0)
+            .min()
+            .orElse(0);
+    return new Task.Work(
+        rows.inputs(job),
+        job.build,
+        Words.split(request.compilerFlags()),
+        job.program,
+        request.arguments(),
+        request.environment(),
+        part.isMachine() ? "" : request.stdin(),
+        seconds);
+  }
+
+  private Task.Meeting meeting(Job job, String key, Part part, GridSite site) {
+    return new Task.Meeting(
+        key,
+        part.listenHost,
+        job.relayed ? relay.admit(job.id, site.local()) : null,
+        !job.request().uncompressed(),
+        (int) job.barrier().toSeconds());
   }
 }

@@ -4,18 +4,24 @@ import io.gridspan.core.agent.PartState;
 import io.gridspan.core.api.InvitationView;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;
+import io.gridspan.core.api.MachineView;
 import io.gridspan.portal.common.Paging;
 import io.gridspan.portal.common.Refusal;
+import io.gridspan.portal.guests.GuestView;
 import io.gridspan.portal.guests.Guests;
 import io.gridspan.portal.guests.Invitations;
 import io.gridspan.portal.guests.QrPicture;
 import io.gridspan.portal.jobs.JobFiles;
 import io.gridspan.portal.jobs.Jobs;
+import io.gridspan.portal.jobs.Machines;
 import io.gridspan.portal.jobs.Submissions;
 import io.gridspan.portal.people.Caller;
+import io.gridspan.portal.sites.SiteService;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
@@ -39,14 +45,24 @@ class JobPages {
   private final Submissions submissions;
   private final Invitations invitations;
   private final Guests guests;
+  private final Machines machines;
+  private final SiteService sites;
 
   JobPages(
-      Jobs jobs, JobFiles files, Submissions submissions, Invitations invitations, Guests guests) {
+      Jobs jobs,
+      JobFiles files,
+      Submissions submissions,
+      Invitations invitations,
+      Guests guests,
+      Machines machines,
+      SiteService sites) {
     this.jobs = jobs;
     this.files = files;
     this.submissions = submissions;
     this.invitations = invitations;
     this.guests = guests;
+    this.machines = machines;
+    this.sites = sites;
   }
 
   @GetMapping
@@ -79,9 +95,18 @@ class JobPages {
     if (job.request().elastic() && job.ended() == null) {
       showGuests(caller, id, model);
     }
+    model.addAttribute(
+        "printers",
+        Stream.concat(
+                job.parts().stream().map(JobView.PartView::site),
+                job.machines().stream().map(MachineView::site))
+            .distinct()
+            .toList());
     model.addAttribute("key", UUID.randomUUID());
     // A site that was offline may send its results after the job has ended.
-    if (job.ended() == null || job.parts().stream().anyMatch(p -> p.state() != PartState.ENDED)) {
+    if (job.ended() == null
+        || job.parts().stream().anyMatch(p -> p.state() != PartState.ENDED)
+        || job.machines().stream().anyMatch(m -> m.state() != PartState.ENDED)) {
       model.addAttribute(
           "refresh",
           "/jobs/%d?inputs=%s&results=%s"
@@ -171,12 +196,51 @@ class JobPages {
     return changeGuests(caller, id, form, model, () -> guests.remove(caller, id, guest));
   }
 
+  @PostMapping("/{id}/machines")
+  String join(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable long id,
+      @RequestAttribute Form form,
+      Model model) {
+    return changeMachines(
+        caller,
+        id,
+        form,
+        model,
+        () -> {
+          var request =
+              new MachineView.Request(
+                  form.number("ranks", "the number of ranks"), form.text("mpi"), null);
+          machines.join(caller, id, request.at(form.text("site")));
+        });
+  }
+
+  @PostMapping("/{id}/machines/{site}/leave")
+  String leave(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable long id,
+      @PathVariable String site,
+      @RequestAttribute Form form,
+      Model model) {
+    return changeMachines(
+        caller, id, form, model, () -> machines.leave(caller, id, site, form.has("now")));
+  }
+
+  private String changeMachines(Caller caller, long id, Form form, Model model, Runnable change) {
+    return change(caller, id, form, model, "machines", change);
+  }
+
   private String changeGuests(Caller caller, long id, Form form, Model model, Runnable change) {
+    return change(caller, id, form, model, "guests", change);
+  }
+
+  private String change(
+      Caller caller, long id, Form form, Model model, String section, Runnable change) {
     return form.attempt(
         "job",
         () -> {
           change.run();
-          return "redirect:/jobs/" + id + "#guests";
+          return "redirect:/jobs/" + id + "#" + section;
         },
         () -> job(caller, id, null, null, model));
   }
@@ -184,7 +248,14 @@ class JobPages {
   private void showGuests(Caller caller, long id, Model model) {
     try {
       Optional<InvitationView> invitation = invitations.get(caller, id);
-      model.addAttribute("guests", guests.list(caller, id));
+      List<GuestView> attached = guests.list(caller, id);
+      model.addAttribute("guests", attached);
+      model.addAttribute("guestRanks", GuestView.countRanks(attached));
+      model.addAttribute(
+          "joinable",
+          sites.list(caller, new Paging(null, Paging.MAX_LIMIT)).items().stream()
+              .filter(site -> site.obstacle().isEmpty())
+              .toList());
       model.addAttribute("invitation", invitation.orElse(null));
       model.addAttribute("qr", invitation.map(found -> QrPicture.of(found.url())).orElse(null));
     } catch (Refusal justEnded) {

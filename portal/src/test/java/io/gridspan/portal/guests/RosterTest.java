@@ -11,7 +11,7 @@ class RosterTest {
   private static final Duration PATIENCE = Duration.ofSeconds(8);
 
   private final Roster roster = new Roster();
-  private final Roster.Seat first = new Roster.Seat(4, 100);
+  private final Roster.Seat first = new Roster.Seat(4, 1, 100);
 
   RosterTest() {
     roster.onAttached(first, "laptop", "192.0.2.1", PATIENCE, START);
@@ -27,19 +27,19 @@ class RosterTest {
   @Test
   void aRankThatResumesKeepsItsCountsAndOutlivesItsOldConnection() {
     roster.onBytes(first, 10, 20);
-    Roster.Seat second = new Roster.Seat(4, 101);
+    Roster.Seat second = new Roster.Seat(4, 1, 101);
     roster.onAttached(second, "laptop", "192.0.2.2", PATIENCE, START.plusSeconds(3));
     roster.onBytes(second, 1, 2);
     roster.onBroken(first, START.plusSeconds(4));
     roster.onGone(first);
     assertThat(roster.list(START.plusSeconds(60)))
-        .containsExactly(new GuestView(4, "laptop", "192.0.2.2", START, true, 11, 22));
+        .containsExactly(new GuestView(4, 1, "laptop", "192.0.2.2", START, true, 11, 22));
   }
 
   @Test
   void staysBoundedWhateverPatienceAGatewayNames() {
     for (int id = 5; id < 3 * Roster.MAX_ENTRIES; id++) {
-      Roster.Seat seat = new Roster.Seat(id, id);
+      Roster.Seat seat = new Roster.Seat(id, 1, id);
       roster.onAttached(seat, "", "", Duration.ofDays(20), START);
       roster.onBroken(seat, START);
     }
