@@ -122,7 +122,7 @@ public sealed interface GuestMessage {
         case 4 -> new Leave();
         case 5 -> new Detach(line(in, MAX_TEXT_CHARS));
         case 6 -> new Ended(reason(in.get()), line(in, MAX_TEXT_CHARS));
-        case 7 -> attach(in.getInt(), in);
+        case 7 -> attach(several(in.getInt()), in);
         default -> throw new IllegalArgumentException("a message of the unknown kind " + kind);
       };
     } catch (BufferUnderflowException e) {
@@ -130,7 +130,11 @@ public sealed interface GuestMessage {
     }
   }
 
-  private static Attach attach(int ranks, ByteBuffer in) {
+  private static int several(int ranks) {
+ Texts.require(ranks != 1, "an attachment of several ranks that has one");
+ return ranks; }
+
+ private static Attach attach(int ranks, ByteBuffer in) {
     return new Attach(in.getInt(), secret(in), in.get() == 1, in.getLong(), name(in), ranks);
   }
 

@@ -23,7 +23,8 @@ class GuestMessageTest {
     assertThat(
             HexFormat.of().formatHex(new GuestMessage.Attach(1, SECRET, true, 258, "é").encode()))
         .isEqualTo("0101000000" + SECRET + "01" + "0201000000000000" + "c3a9");
-    assertThat(HexFormat.of().formatHex(new TunnelMessage.Close(513, true).encode()))
+    assertThat(HexFormat.of().formatHex(new GuestMessage.Attach(1, SECRET, false, 0, "b", 3).encode())).isEqualTo("07" + "03000000" + "01000000" + SECRET + "00".repeat(9) + "62");
+ assertThat(HexFormat.of().formatHex(new TunnelMessage.Close(513, true).encode()))
         .isEqualTo("020102000001");
   }
 
@@ -32,7 +33,8 @@ class GuestMessageTest {
     for (GuestMessage message :
         List.of(
             new GuestMessage.Attach(number, SECRET, count > 0, count, "größe 💻"),
-            new GuestMessage.Attached(number, ~number, count),
+            new GuestMessage.Attach(number, SECRET, false, count, "site b", 2 + (number & 255)),
+ new GuestMessage.Attached(number, ~number, count),
             new GuestMessage.Bytes(count, ByteBuffer.wrap(bytes)),
             new GuestMessage.Leave(),
             new GuestMessage.Detach("a trap"),
@@ -55,7 +57,7 @@ class GuestMessageTest {
     try {
       assertThat(GuestMessage.decode(message).encode()[0]).isEqualTo(kind);
     } catch (IllegalArgumentException e) {
-      assertThat(e.getMessage()).containsAnyOf("unknown", "too soon");
+      assertThat(e.getMessage()).containsAnyOf("unknown", "too soon", "an attachment of");
     }
   }
 

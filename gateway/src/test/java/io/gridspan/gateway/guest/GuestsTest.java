@@ -17,6 +17,7 @@ import io.gridspan.gateway.wire.Router;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.netty.buffer.UnpooledByteBufAllocator;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -113,20 +114,19 @@ class GuestsTest {
     final String secret = "%032x".formatted(byChannel.size());
     final Queue<GuestMessage> inbox = new ArrayDeque<>();
     final ByteArrayOutputStream stream = new ByteArrayOutputStream();
-    int channel;
-    int id;
+    final int ranks; int channel; int id;
     long resumeAt;
     GuestMessage.Ended ended;
 
-    Host() {
-      call(false);
-    }
+    Host() { this(1); }
+
+ Host(int ranks) { this.ranks = ranks; call(false); }
 
     void call(boolean resume) {
       inbox.clear();
       channel = byChannel.size();
       byChannel.put(channel, this);
-      say(new GuestMessage.Attach(1, secret, resume, stream.size(), "lap"));
+      say(new GuestMessage.Attach(1, secret, resume, stream.size(), "lap", ranks));
       readOne();
     }
 
@@ -238,6 +238,76 @@ class GuestsTest {
     silent.call(true);
     assertThat(silent.ended.reason()).isEqualTo(Reason.LOST);
     assertThat(new Host().id).isEqualTo(4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4})
+  void aMachinesRanksShareOneStreamAndEachGetsItsOwnFrames(int seed) {
+    Random random = new Random(seed);
+    new Host().read();
+    Host host = new Host(3).read();
+    Visit visit = new Visit(Runnable::run, new Visit.Uplink() {
+      @Override public void open() {}
+      @Override public void send(byte[] bytes) { host.send(bytes); }
+      @Override public void onBrokenProtocol(String problem) { throw new AssertionError(problem); }
+    });
+    List<Sink> sinks = Stream.generate(Sink::new).limit(3).toList();
+    IntStream.range(0, 3).forEach(i -> visit.addRank(i, sinks.get(i)));
+    List<List<byte[]>> down = Stream.<List<byte[]>>generate(ArrayList::new).limit(3).toList();
+    List<byte[]> up = new ArrayList<>();
+    for (int i = 0; i < 60; i++) {
+      int index = random.nextInt(3);
+      byte[] toMachine = data(0, 3 + index, random.nextInt(90_000), random);
+      down.get(index).add(toMachine);
+      fromRank(toMachine);
+      up.add(data(3 + index, 0, random.nextInt(90_000), random));
+      visit.onFrame(Unpooled.wrappedBuffer(up.get(i)), 0, up.get(i).length);
+    }
+    visit.flush();
+    byte[] stream = host.read().stream.toByteArray();
+    for (int at = 0, end; at < stream.length; at = end) {
+      end = Math.min(stream.length, at + 1 + random.nextInt(random.nextBoolean() ? 20 : 70_000));
+      visit.onBytes(Arrays.copyOfRange(stream, at, end));
+    }
+
+    assertThat(concat(rank.frames)).isEqualTo(concat(up));
+    for (int i = 0; i < 3; i++) {
+      assertThat(concat(sinks.get(i).frames)).isEqualTo(concat(down.get(i)));
+      ByteBuf welcome = visit.welcome(UnpooledByteBufAllocator.DEFAULT, i);
+      assertThat(welcome.getIntLE(Frames.HEADER_BYTES)).isEqualTo(3 + i);
+      welcome.release();
+    }
+    assertThat(visit.leave()).isTrue();
+    assertThat(sinks).allMatch(sink -> sink.frames.get(sink.frames.size() - 1)[5] == Guest.LEAVE);
+    assertThat(new Host().id).isEqualTo(6);
+  }
+
+  @Test
+  void aMachineSpeaksOnlyForItsOwnRanksAndIsLostAsAWhole() {
+    Host machine = new Host(3).read();
+    Host other = new Host().read();
+    machine.send(data(4, 0, 0, new Random(1)));
+    machine.send(data(other.id, 0, 0, new Random(1)));
+    pass(Duration.ZERO);
+
+    assertThat(rank.losses()).containsExactly(2, 3, 4);
+    assertThat(otherSite.losses()).containsExactly(2, 3, 4);
+    assertThat(other.read().ended).isNull();
+    assertThat(said).containsExactly("the machine of portable ranks 2 to 4 (lap) is gone: it sent a frame in the name of another rank");
+  }
+
+  @Test
+  void eachRankOfAMachineCountsAndHasABacklogOfItsOwn() {
+    Host machine = new Host(Guests.MAX_ATTACHED - 1);
+    assertThat(new Host(2).ended.text()).contains("full");
+    for (int i = 0; i < 3 * 24; i++) {
+      fromRank(data(0, 2 + i % 3, 256 * 1024, new Random(1)));
+    }
+    assertThat(machine.read().ended).isNull();
+    IntStream.range(0, 24).forEach(i -> fromRank(data(0, 3, 256 * 1024, new Random(1))));
+    assertThat(said).isEmpty();
+    IntStream.range(0, 24).forEach(i -> fromRank(data(0, 3, 256 * 1024, new Random(1))));
+    assertThat(machine.read().ended.text()).contains("does not read");
   }
 
   private static byte[] withoutElement(byte[] frame) {

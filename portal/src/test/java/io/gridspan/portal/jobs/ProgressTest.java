@@ -126,8 +126,34 @@ class ProgressTest implements Progress.Watch {
     assertThat(run.job.state).isEqualTo(end);
   }
 
-  @Override
-  public Instant now() {
+  @Test
+  void aMachineNeverEndsItsJobAndHoldsUpItsEndOnlyForAMoment() {
+    Part removed = machine();
+    Part slow = machine();
+    Part unclaimed = machine();
+    removed.siteId = null;
+    unclaimed.claim = null;
+    List<Part> all = List.of(parts.get(0), removed, slow, unclaimed);
+    parts.get(0).state = PartState.READY;
+    Progress.advance(job, all, this);
+    assertThat(job.state).isEqualTo(JobState.RUNNING);
+    assertThat(removed.failed).isTrue();
+    assertThat(MachineProgress.reasonToGo(job, slow)).isEmpty();
+
+    parts.get(0).state = PartState.ENDED;
+    Progress.advance(job, all, this);
+    assertThat(job.state).isEqualTo(JobState.RUNNING);
+    assertThat(unclaimed.state).isEqualTo(PartState.ENDED);
+    assertThat(Progress.phase(job, slow)).isEqualTo(Orders.Phase.START);
+    assertThat(MachineProgress.reasonToGo(job, slow)).isEqualTo("the job has ended");
+
+    now = now.plus(Progress.GRACE);
+    Progress.advance(job, all, this);
+    assertThat(job.state).isEqualTo(JobState.SUCCEEDED);
+    assertThat(Progress.phase(job, slow)).isEqualTo(Orders.Phase.STOP);
+  }
+
+  @Override public Instant now() {
     return now;
   }
 
@@ -151,7 +177,9 @@ class ProgressTest implements Progress.Watch {
     Progress.advance(job, parts, this);
   }
 
-  private static Part part(String site) {
+  private static Part machine() { Part machine = part("m"); machine.joined = Instant.EPOCH; return machine; }
+
+ private static Part part(String site) {
     Part part = new Part();
     part.site = site;
     part.siteId = 1L;

@@ -49,7 +49,9 @@ final class HeldJob {
     return answer(owner, owner.submit(SITES, "files", files(owner), "arguments", ARGUMENTS));
   }
 
-  /** The invitation, without the portal's address. */
+  long id() { return id; }
+
+ /** The invitation, without the portal's address. */
   String path() {
     return path;
   }
