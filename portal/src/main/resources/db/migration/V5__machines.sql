@@ -8,3 +8,6 @@ alter table parts
   -- When the job's fixed parts were over.
   add column outlived timestamptz,
   add column failed boolean not null default false;
+
+-- An elastic job that has neither a module nor an invitation.
+alter table jobs add column machines_only boolean not null default false;

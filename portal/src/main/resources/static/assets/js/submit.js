@@ -30,7 +30,9 @@ form.addEventListener('input', (event) => {
   if (event.target instanceof Element && event.target.closest('.share')) {
     followSites(form);
   }
-  find('#patience', HTMLInputElement).disabled = !find('#elastic', HTMLInputElement).checked;
+  find('#patience', HTMLInputElement).disabled = !form.querySelector(
+    '#elastic:checked, #machines-only:checked',
+  );
 });
 followSites(form);
 new Sending(form, () => files.entries, read).takeFiles(files);

@@ -67,6 +67,11 @@ final class SubmitOptions {
   private boolean elastic;
 
   @Option(
+      names = "--machines-only",
+      description = "As --elastic, but only for sites ('gridspan join'), so it need not be C.")
+  private boolean machinesOnly;
+
+  @Option(
       names = "--trace",
       description = "Record every MPI call and message; the trace enters the portal's repository.")
   private boolean trace;
@@ -115,7 +120,8 @@ final class SubmitOptions {
         TimeSpans.seconds("--barrier", barrier),
         compress.equals("off"),
         JobRequest.Mail.valueOf(mail.toUpperCase(Locale.ROOT)),
-        elastic,
+        elastic || machinesOnly,
+        machinesOnly,
         guestPatienceSeconds(),
         trace);
   }
@@ -124,7 +130,7 @@ final class SubmitOptions {
     if (guestPatience == null) {
       return 0;
     }
-    require(elastic, "--guest-patience needs --elastic");
+    require(elastic || machinesOnly, "--guest-patience needs --elastic");
     int seconds = TimeSpans.seconds("--guest-patience", guestPatience);
     require(
         seconds >= 2 && seconds <= JobRequest.MAX_GUEST_PATIENCE_SECONDS,

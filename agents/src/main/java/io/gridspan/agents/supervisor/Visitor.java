@@ -58,7 +58,8 @@ final class Visitor implements Visit.Uplink {
 
   /** The cause is empty if the ranks have ended well. */
   void detach(String cause) throws InterruptedException {
-    link.close(cause);
+    // The job need not hear of ranks that it has never had.
+    link.close(isAttached() ? cause : "");
   }
 
   @Override

@@ -23,6 +23,7 @@ import java.util.TreeMap;
  * @param timeLimitSeconds 0 for as long as the sites allow
  * @param barrierSeconds how long a site that is ready waits for the others; 0 for an hour
  * @param elastic whether portable nodes may join it
+ * @param machinesOnly of those, only sites with native ranks may; it is not built as WebAssembly
  * @param guestPatienceSeconds how long a silent guest is waited for; 0 for 8
  * @param trace whether it is recorded
  */
@@ -40,6 +41,7 @@ public record JobRequest(
     boolean uncompressed,
     Mail mail,
     boolean elastic,
+    boolean machinesOnly,
     int guestPatienceSeconds,
     boolean trace) {
   public static final int MAX_FILES = 10_000;
@@ -75,6 +77,7 @@ public record JobRequest(
     Texts.number(timeLimitSeconds, "the time limit in seconds", 0, MAX_SECONDS);
     Texts.number(barrierSeconds, "the barrier's time-out in seconds", 0, 30 * 24 * 3600);
     mail = Objects.requireNonNullElse(mail, Mail.ALWAYS);
+    Texts.require(elastic || !machinesOnly, "only an elastic job takes machines");
     if (guestPatienceSeconds != 0) {
       Texts.require(elastic, "only an elastic job has guests to be patient with");
       Texts.number(
@@ -100,6 +103,7 @@ public record JobRequest(
         uncompressed,
         mail,
         elastic,
+        machinesOnly,
         guestPatienceSeconds,
         trace);
   }

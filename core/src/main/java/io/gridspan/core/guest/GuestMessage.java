@@ -131,10 +131,11 @@ public sealed interface GuestMessage {
   }
 
   private static int several(int ranks) {
- Texts.require(ranks != 1, "an attachment of several ranks that has one");
- return ranks; }
+    Texts.require(ranks != 1, "an attachment of several ranks that has one");
+    return ranks;
+  }
 
- private static Attach attach(int ranks, ByteBuffer in) {
+  private static Attach attach(int ranks, ByteBuffer in) {
     return new Attach(in.getInt(), secret(in), in.get() == 1, in.getLong(), name(in), ranks);
   }
 

@@ -23,8 +23,10 @@ class GuestMessageTest {
     assertThat(
             HexFormat.of().formatHex(new GuestMessage.Attach(1, SECRET, true, 258, "é").encode()))
         .isEqualTo("0101000000" + SECRET + "01" + "0201000000000000" + "c3a9");
-    assertThat(HexFormat.of().formatHex(new GuestMessage.Attach(1, SECRET, false, 0, "b", 3).encode())).isEqualTo("07" + "03000000" + "01000000" + SECRET + "00".repeat(9) + "62");
- assertThat(HexFormat.of().formatHex(new TunnelMessage.Close(513, true).encode()))
+    assertThat(
+            HexFormat.of().formatHex(new GuestMessage.Attach(1, SECRET, false, 0, "b", 3).encode()))
+        .isEqualTo("07" + "03000000" + "01000000" + SECRET + "00".repeat(9) + "62");
+    assertThat(HexFormat.of().formatHex(new TunnelMessage.Close(513, true).encode()))
         .isEqualTo("020102000001");
   }
 
@@ -34,7 +36,7 @@ class GuestMessageTest {
         List.of(
             new GuestMessage.Attach(number, SECRET, count > 0, count, "größe 💻"),
             new GuestMessage.Attach(number, SECRET, false, count, "site b", 2 + (number & 255)),
- new GuestMessage.Attached(number, ~number, count),
+            new GuestMessage.Attached(number, ~number, count),
             new GuestMessage.Bytes(count, ByteBuffer.wrap(bytes)),
             new GuestMessage.Leave(),
             new GuestMessage.Detach("a trap"),

@@ -114,13 +114,20 @@ class GuestsTest {
     final String secret = "%032x".formatted(byChannel.size());
     final Queue<GuestMessage> inbox = new ArrayDeque<>();
     final ByteArrayOutputStream stream = new ByteArrayOutputStream();
-    final int ranks; int channel; int id;
+    final int ranks;
+    int channel;
+    int id;
     long resumeAt;
     GuestMessage.Ended ended;
 
-    Host() { this(1); }
+    Host() {
+      this(1);
+    }
 
- Host(int ranks) { this.ranks = ranks; call(false); }
+    Host(int ranks) {
+      this.ranks = ranks;
+      call(false);
+    }
 
     void call(boolean resume) {
       inbox.clear();
@@ -246,11 +253,23 @@ class GuestsTest {
     Random random = new Random(seed);
     new Host().read();
     Host host = new Host(3).read();
-    Visit visit = new Visit(Runnable::run, new Visit.Uplink() {
-      @Override public void open() {}
-      @Override public void send(byte[] bytes) { host.send(bytes); }
-      @Override public void onBrokenProtocol(String problem) { throw new AssertionError(problem); }
-    });
+    Visit visit =
+        new Visit(
+            Runnable::run,
+            new Visit.Uplink() {
+              @Override
+              public void open() {}
+
+              @Override
+              public void send(byte[] bytes) {
+                host.send(bytes);
+              }
+
+              @Override
+              public void onBrokenProtocol(String problem) {
+                throw new AssertionError(problem);
+              }
+            });
     List<Sink> sinks = Stream.generate(Sink::new).limit(3).toList();
     IntStream.range(0, 3).forEach(i -> visit.addRank(i, sinks.get(i)));
     List<List<byte[]>> down = Stream.<List<byte[]>>generate(ArrayList::new).limit(3).toList();
@@ -293,7 +312,9 @@ class GuestsTest {
     assertThat(rank.losses()).containsExactly(2, 3, 4);
     assertThat(otherSite.losses()).containsExactly(2, 3, 4);
     assertThat(other.read().ended).isNull();
-    assertThat(said).containsExactly("the machine of portable ranks 2 to 4 (lap) is gone: it sent a frame in the name of another rank");
+    assertThat(said)
+        .containsExactly(
+            "the machine of portable ranks 2 to 4 (lap) is gone: it sent a frame in the name of another rank");
   }
 
   @Test

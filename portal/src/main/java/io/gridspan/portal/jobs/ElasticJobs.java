@@ -49,7 +49,7 @@ public class ElasticJobs {
    */
   public record Summary(long id, String name, String owner, JobState state, boolean live) {}
 
-  /** Refuses a job that is not the caller's, is not elastic, or has ended. */
+  /** Refuses a job that is not the caller's, takes no guests, or has ended. */
   public void require(Caller caller, long id) {
     check(rows.visible(caller, id));
   }
@@ -138,6 +138,10 @@ public class ElasticJobs {
     if (!job.elastic) {
       throw Refusal.conflict(
           "job " + job.id + " is not elastic, so it takes no guests; submit it with --elastic");
+    }
+    if (job.machinesOnly) {
+      throw Refusal.conflict(
+          "job " + job.id + " takes machines only, so it has no guests and no invitation");
     }
     if (job.ended != null) {
       throw Refusal.conflict("job " + job.id + " has ended, so it takes no guests");

@@ -49,6 +49,7 @@ class Job {
   @Nullable String jobKey;
   boolean relayed;
   boolean elastic;
+  boolean machinesOnly;
   @Nullable String moduleSha256;
 
   @Enumerated(EnumType.STRING)
@@ -69,7 +70,7 @@ class Job {
   }
 
   boolean awaitsModule() {
-    return elastic && moduleSha256 == null;
+    return elastic && !machinesOnly && moduleSha256 == null;
   }
 
   /** Dooms the job. When one site's end brings down the others, the deeper cause is kept. */

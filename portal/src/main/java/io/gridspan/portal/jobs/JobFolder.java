@@ -66,9 +66,10 @@ final class JobFolder {
         "the standard input '" + request.stdin() + "' is not one of the job's files");
     Texts.require(
         !request.elastic()
+            || request.machinesOnly()
             || files.keySet().stream()
                 .anyMatch(path -> Language.of(path).equals(Optional.of(Language.C))),
-        "an elastic job needs a C source file (.c), since portable nodes run its C sources as WebAssembly");
+        "an elastic job needs a C source file (.c), since portable nodes run its C sources as WebAssembly; or submit it with --machines-only");
     if (hasMakefile(files.keySet())) {
       return new Recipe(Task.Build.MAKE, request.program());
     }

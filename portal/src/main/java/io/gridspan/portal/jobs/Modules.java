@@ -58,7 +58,7 @@ public class Modules {
     return db.createQuery(
             """
             select id from Job where ended is null and elastic and moduleSha256 is null
-              and admitted is not null and verdict is null order by id""",
+              and not machinesOnly and admitted is not null and verdict is null order by id""",
             Long.class)
         .getResultList();
   }

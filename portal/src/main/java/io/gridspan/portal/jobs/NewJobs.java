@@ -112,6 +112,7 @@ class NewJobs {
             .collect(Collectors.joining(" "));
     job.requestJson = StoredJson.write(request.withFiles(List.of()));
     job.elastic = request.elastic();
+    job.machinesOnly = request.machinesOnly();
     job.build = recipe.build();
     job.program = recipe.program();
     job.timeLimitSeconds =
@@ -138,7 +139,7 @@ class NewJobs {
       part.ranks = request.sites().get(place).ranks();
       db.persist(part);
     }
-    if (job.elastic) {
+    if (job.elastic && !job.machinesOnly) {
       events.publishEvent(new ElasticJobs.Submitted(job.id));
     }
     bell.ring();

@@ -93,7 +93,14 @@ class JobPages {
     model.addAttribute("results", files.results(caller, id, new Paging(results, FILES_PER_PAGE)));
     model.addAttribute("preview", files.preview(caller, id).orElse(null));
     if (job.request().elastic() && job.ended() == null) {
-      showGuests(caller, id, model);
+      if (!job.request().machinesOnly()) {
+        showGuests(caller, id, model);
+      }
+      model.addAttribute(
+          "joinable",
+          sites.list(caller, new Paging(null, Paging.MAX_LIMIT)).items().stream()
+              .filter(site -> site.obstacle().isEmpty())
+              .toList());
     }
     model.addAttribute(
         "printers",
@@ -251,11 +258,6 @@ class JobPages {
       List<GuestView> attached = guests.list(caller, id);
       model.addAttribute("guests", attached);
       model.addAttribute("guestRanks", GuestView.countRanks(attached));
-      model.addAttribute(
-          "joinable",
-          sites.list(caller, new Paging(null, Paging.MAX_LIMIT)).items().stream()
-              .filter(site -> site.obstacle().isEmpty())
-              .toList());
       model.addAttribute("invitation", invitation.orElse(null));
       model.addAttribute("qr", invitation.map(found -> QrPicture.of(found.url())).orElse(null));
     } catch (Refusal justEnded) {

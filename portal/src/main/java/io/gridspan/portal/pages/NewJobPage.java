@@ -136,6 +136,7 @@ class NewJobPage {
         false,
         JobRequest.Mail.NEVER,
         example.elastic(),
+        false,
         0,
         false);
   }

@@ -72,7 +72,8 @@ export function readRequest(form, hasFiles) {
     throw new Slip('choose at least one site');
   }
   const first = text(form, 'first');
-  const elastic = find('#elastic', HTMLInputElement, form).checked;
+  const machinesOnly = find('#machines-only', HTMLInputElement, form).checked;
+  const elastic = machinesOnly || find('#elastic', HTMLInputElement, form).checked;
   return {
     name: text(form, 'name'),
     sites: sites.sort((a, b) => Number(b.site === first) - Number(a.site === first)),
@@ -86,6 +87,7 @@ export function readRequest(form, hasFiles) {
     uncompressed: text(form, 'compression') === 'off',
     mail: text(form, 'mail'),
     elastic,
+    machinesOnly,
     trace: find('#trace', HTMLInputElement, form).checked,
     guestPatienceSeconds: elastic ? Number(text(form, 'patience')) : 0,
   };

@@ -153,7 +153,8 @@ class ProgressTest implements Progress.Watch {
     assertThat(Progress.phase(job, slow)).isEqualTo(Orders.Phase.STOP);
   }
 
-  @Override public Instant now() {
+  @Override
+  public Instant now() {
     return now;
   }
 
@@ -177,9 +178,13 @@ class ProgressTest implements Progress.Watch {
     Progress.advance(job, parts, this);
   }
 
-  private static Part machine() { Part machine = part("m"); machine.joined = Instant.EPOCH; return machine; }
+  private static Part machine() {
+    Part machine = part("m");
+    machine.joined = Instant.EPOCH;
+    return machine;
+  }
 
- private static Part part(String site) {
+  private static Part part(String site) {
     Part part = new Part();
     part.site = site;
     part.siteId = 1L;

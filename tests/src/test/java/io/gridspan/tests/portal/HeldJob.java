@@ -49,9 +49,11 @@ final class HeldJob {
     return answer(owner, owner.submit(SITES, "files", files(owner), "arguments", ARGUMENTS));
   }
 
-  long id() { return id; }
+  long id() {
+    return id;
+  }
 
- /** The invitation, without the portal's address. */
+  /** The invitation, without the portal's address. */
   String path() {
     return path;
   }

@@ -52,7 +52,8 @@ final class MachineRulesTest {
     do {
       heard = first.hear();
     } while (heard instanceof TunnelMessage.Close);
-    assertThat(GuestMessage.decode(((TunnelMessage.Pass) heard).message())).isEqualTo(attach(secret, 3));
+    assertThat(GuestMessage.decode(((TunnelMessage.Pass) heard).message()))
+        .isEqualTo(attach(secret, 3));
 
     first.part.succeed();
     assertThat(ScriptedSocket.statusOf(url, secret)).isEqualTo(410);
@@ -65,13 +66,21 @@ final class MachineRulesTest {
 
   @Test
   void aMachineKeepsToItsSitesLimitsAndItsFailureLeavesTheJobAlone() {
-    owner.put("/sites/" + site.name + "/limits", Map.of("jobs", 1, "jobsPerUser", 4, "ranks", 600, "seconds", 90)).expect(200);
+    owner
+        .put(
+            "/sites/" + site.name + "/limits",
+            Map.of("jobs", 1, "jobsPerUser", 4, "ranks", 600, "seconds", 90))
+        .expect(200);
     owner.put(route, Map.of("ranks", 601)).refused(400, "allows 600 ranks");
     owner.put(route, Map.of("ranks", 501)).refused(400, "500 portable ranks");
     owner.put(route, Map.of("ranks", 0)).refused(400, "ranks");
     owner.put(route, Map.of("ranks", 2, "mpi", "openmpi")).refused(400, "has no openmpi");
     Api admin = PORTAL.get().admin();
-    admin.put("/jobs/" + first.job + "/machines/" + ScriptedSite.online(admin).name, Map.of("ranks", 1)).refused(403, "the owner of job");
+    admin
+        .put(
+            "/jobs/" + first.job + "/machines/" + ScriptedSite.online(admin).name,
+            Map.of("ranks", 1))
+        .refused(403, "the owner of job");
 
     ScriptedSite.Claimed earlier = site.claim(owner.submit(site.name + ":1", "program", "true"));
     owner.put(route, Map.of("ranks", 2)).expect(200);
@@ -85,10 +94,12 @@ final class MachineRulesTest {
     machine.end(Report.Cause.BUILD_FAILED, 2, "the build failed");
     assertThat(owner.job(first.job).state()).isEqualTo(JobState.RUNNING);
     assertThat(owner.job(first.job).machines()).singleElement().matches(MachineView::failed);
-    assertThat(owner.log(first.job)).containsOnlyOnce("without site " + site.name + ": the build failed");
+    assertThat(owner.log(first.job))
+        .containsOnlyOnce("without site " + site.name + ": the build failed");
 
     owner.put(route, Map.of("ranks", 3)).expect(200);
-    assertThat(owner.call("DELETE", route, null).as(200, MachineView.class).state()).isEqualTo(PartState.ENDED);
+    assertThat(owner.call("DELETE", route, null).as(200, MachineView.class).state())
+        .isEqualTo(PartState.ENDED);
     first.part.succeed();
     owner.await(first.job, JobState.SUCCEEDED);
   }

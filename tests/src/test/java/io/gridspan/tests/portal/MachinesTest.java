@@ -3,12 +3,14 @@ package io.gridspan.tests.portal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gridspan.core.agent.PartState;
+import io.gridspan.core.api.InvitationView;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.MachineView;
 import io.gridspan.tests.support.Await;
 import io.gridspan.tests.support.Checkout;
 import io.gridspan.tests.support.FaultyProxy;
 import io.gridspan.tests.support.Result;
+import io.gridspan.tests.support.Running;
 import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -16,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -43,8 +46,10 @@ final class MachinesTest {
     submit("a:2:openmpi", 8, "go", "hold", "end");
     gridspan("join", job, "--site", "b:3:mpich", "--wait").succeeded();
     awaitLog("worked with 3, then go");
-    assertThat(gridspan("status", job).out()).containsPattern("machine 1: +site b, 3 ranks, attached");
-    assertThat(api.send("GET", "/jobs/" + job, null).text()).contains("3 ranks attached", "ids 2 to 4", "/machines/b/leave");
+    assertThat(gridspan("status", job).out())
+        .containsPattern("machine 1: +site b, 3 ranks, attached");
+    assertThat(api.send("GET", "/jobs/" + job, null).text())
+        .contains("3 ranks attached", "ids 2 to 4", "/machines/b/leave");
     gridspan("leave", job, "--site", "b", "--wait").succeeded();
     awaitLog("3 left after no error");
     assertThat(api.log(job)).doesNotContain("gridspan:");
@@ -62,19 +67,31 @@ final class MachinesTest {
         .contains("fixed: 2 ranks of Open", "machine: 3 ranks of MPICH", "3 joined", "4 joined")
         .contains("machine leaves after some steps", "machine ends after some steps")
         .containsPattern("ranks 5 to 6 \\(site b\\) is gone: rank . at site b .* \\(SIGKILL\\)");
-    assertThat(api.job(job).machines()).map(MachineView::failed).containsExactly(false, true, false);
+    assertThat(api.job(job).machines())
+        .map(MachineView::failed)
+        .containsExactly(false, true, false);
     assertThat(api.results(job)).containsOnlyKeys("machine-1/note.txt", "machine-3/note.txt");
   }
 
   @Test
   @Tag("long")
-  void aFailedBuildAKilledSupervisorAndALostConnectionCostTheJobOnlyTheMachine() throws IOException {
+  void aFailedBuildAKilledSupervisorAndALostConnectionCostTheJobOnlyTheMachine()
+      throws IOException {
     submit("a:1:mpich b:1:openmpi", 4, "hold", "hold", "hold", "end");
     try (FaultyProxy network = new FaultyProxy(PORTAL.get().port())) {
       ExtraSite far = new ExtraSite(here, api, "far-machine");
-      far.configure(Map.of("cc", here.writeScript("cc", "echo no licence; exit 3").toString(), "unconfined", true));
-      far.start(far.agent("far").env("GRIDSPAN_URL", "http://127.0.0.1:" + network.port()).env("GRIDSPAN_TOKEN", far.token()));
-      gridspan("join", job, "--site", "far-machine:2", "--wait").failedSaying("far-machine is not in job");
+      far.configure(
+          Map.of(
+              "cc",
+              here.writeScript("cc", "echo no licence; exit 3").toString(),
+              "unconfined",
+              true));
+      far.start(
+          far.agent("far")
+              .env("GRIDSPAN_URL", "http://127.0.0.1:" + network.port())
+              .env("GRIDSPAN_TOKEN", far.token()));
+      gridspan("join", job, "--site", "far-machine:2", "--wait")
+          .failedSaying("far-machine is not in job");
       awaitLog("the job goes on without site far-machine");
 
       far.configure(Map.of());
@@ -98,17 +115,21 @@ final class MachinesTest {
       awaitLog("1 left after a loss");
 
       join("far-machine", 2, "mpich");
-      assertThat(awaitExactAnswer()).contains("(site far-machine) is gone: nothing came from it for 4 s");
+      assertThat(awaitExactAnswer())
+          .contains("(site far-machine) is gone: nothing came from it for 4 s");
     }
   }
 
   @Test
   @Tag("long")
-  void aMachineOutlastsABrokenConnectionMeetsAnotherAndEndsWithACancelledJob() throws IOException {
+  void aMachineOutlastsABrokenConnectionMeetsOthersAndEndsWithACancelledJob() throws IOException {
     submit("a:2:mpich", 60, "go", "go", "hold");
     try (FaultyProxy network = new FaultyProxy(PORTAL.get().port())) {
       ExtraSite far = new ExtraSite(here, api, "shaky-machine");
-      far.start(far.agent("far").env("GRIDSPAN_URL", "http://127.0.0.1:" + network.port()).env("GRIDSPAN_TOKEN", far.token()));
+      far.start(
+          far.agent("far")
+              .env("GRIDSPAN_URL", "http://127.0.0.1:" + network.port())
+              .env("GRIDSPAN_TOKEN", far.token()));
       join("shaky-machine", 2, "openmpi");
       awaitLog("worked with 2, then go");
       network.silence();
@@ -116,12 +137,16 @@ final class MachinesTest {
       network.reset();
       join("b", 3, "mpich");
       awaitLog("worked with 5, then go");
-      join("a", 1, "mpich");
+      String link =
+          api.put("/jobs/" + job + "/invitation", Map.of()).as(200, InvitationView.class).url();
+      Running worker = here.gridspan("worker", link).start();
       awaitLog("holding with 8");
       assertThat(api.log(job)).doesNotContain("left after", "gridspan:");
 
       gridspan("cancel", job).succeeded();
-      assertThat(api.await(job, JobState.CANCELLED).machines()).hasSize(3).allMatch(machine -> machine.state() == PartState.ENDED);
+      assertThat(api.await(job, JobState.CANCELLED).machines())
+          .hasSize(3)
+          .allMatch(machine -> machine.state() == PartState.ENDED);
       assertThat(processes()).isEmpty();
     }
   }
@@ -131,10 +156,21 @@ final class MachinesTest {
   void aMachineComesThroughSlurm() throws IOException {
     SlurmCluster slurm = new SlurmCluster(here);
     ExtraSite cluster = new ExtraSite(here, api, "batch-machine");
-    cluster.configure(Map.of("scheduler", "SLURM", "setup", "export SLURM_CONF=" + slurm.configuration()));
+    cluster.configure(
+        Map.of("scheduler", "SLURM", "setup", "export SLURM_CONF=" + slurm.configuration()));
     cluster.start();
     submit("a:1:openmpi", 8, "go", "end");
-    gridspan("join", job, "--site", "batch-machine:3:mpich", "--nodes", 2, "--wait").succeeded();
+    gridspan(
+            "join",
+            job,
+            "--site",
+            "batch-machine:3:mpich",
+            "--partition",
+            "short",
+            "--nodes",
+            2,
+            "--wait")
+        .succeeded();
     awaitLog("worked with 3, then go");
     gridspan("leave", job, "--site", "batch-machine", "--wait").succeeded();
     slurm.awaitState(awaitEnd(1).batchJob(), "COMPLETED");
@@ -161,13 +197,73 @@ final class MachinesTest {
     assertThat(api.job(job).machines()).hasSize(2).noneMatch(MachineView::failed);
   }
 
+  @Test
+  @Tag("long")
+  void leavingIsNoLossAtAnyStage() throws IOException {
+    submit("a:2:mpich", 8, Collections.nCopies(6, "go").toArray(String[]::new));
+    List<PartState> stages =
+        List.of(
+            PartState.QUEUED,
+            PartState.BUILDING,
+            PartState.READY,
+            PartState.READY,
+            PartState.RUNNING,
+            PartState.RUNNING);
+    for (int i = 0; i < stages.size(); i++) {
+      int index = i;
+      join("b", 3, i % 2 == 0 ? "mpich" : "openmpi");
+      Await.until(
+          Duration.ofSeconds(120),
+          () -> api.job(job).machines().get(index).state().compareTo(stages.get(index)) >= 0);
+      api.call("DELETE", "/jobs/" + job + "/machines/b", null).expect(200);
+      assertThat(awaitEnd(i + 1).failed()).as("%s", api.job(job)).isFalse();
+    }
+    awaitLog("3 left after no error");
+    assertThat(api.log(job)).doesNotContain("a loss", "gridspan:", "FAILED");
+    assertThat(machinesRanks()).isEmpty();
+  }
+
+  @Test
+  @Tag("long")
+  void aFortranJobTakesMachinesOnlyAndARankThatFinalizesTakesItsMachineAlong() {
+    Path source = Checkout.SOURCES.resolve("fortran/machines.F90");
+    job =
+        Long.parseLong(
+            gridspan("submit", "--site", "a:1:openmpi", "--machines-only", source)
+                .succeeded()
+                .out()
+                .strip());
+    here.atEnd(() -> api.post("/jobs/" + job + "/cancel", Map.of()));
+    gridspan("invite", job).failedSaying("machines only");
+    assertThat(api.send("GET", "/jobs/" + job, null).text())
+        .contains("id=\"join\"")
+        .doesNotContain("New link");
+    join("b", 3, "mpich");
+
+    api.await(job, JobState.SUCCEEDED);
+    assertThat(api.log(job))
+        .contains("the ranks add up to 6", "3 left together")
+        .doesNotContain("gridspan:");
+    assertThat(awaitEnd(1).failed()).isFalse();
+  }
+
   private void submit(String sites, int patienceSeconds, String... script) throws IOException {
     List<Object> files = new ArrayList<>();
     for (String name : List.of("machines.c", "assertions.h")) {
       files.add(api.file(name, Files.readAllBytes(Checkout.SOURCES.resolve("c/" + name))));
     }
     List<String> arguments = Stream.concat(Stream.of(script), Stream.of(mark)).toList();
-    job = api.submit(sites, "elastic", true, "files", files, "arguments", arguments, "guestPatienceSeconds", patienceSeconds);
+    job =
+        api.submit(
+            sites,
+            "elastic",
+            true,
+            "files",
+            files,
+            "arguments",
+            arguments,
+            "guestPatienceSeconds",
+            patienceSeconds);
     here.atEnd(() -> api.post("/jobs/" + job + "/cancel", Map.of()));
     awaitLog("fixed: ");
   }
@@ -185,12 +281,15 @@ final class MachinesTest {
   }
 
   private MachineView awaitEnd(int number) {
-    return api.await(job, view -> view.machines().get(number - 1).state() == PartState.ENDED).machines().get(number - 1);
+    return api.await(job, view -> view.machines().get(number - 1).state() == PartState.ENDED)
+        .machines()
+        .get(number - 1);
   }
 
   /** Returns the log. */
   private String awaitExactAnswer() {
-    assertThat(api.await(job, JobState.SUCCEEDED).machines()).allMatch(machine -> machine.state() == PartState.ENDED);
+    assertThat(api.await(job, JobState.SUCCEEDED).machines())
+        .allMatch(machine -> machine.state() == PartState.ENDED);
     String log = api.log(job);
     Matcher answer = Pattern.compile("(\\d+) terms make (\\d+)").matcher(log);
     assertThat(answer.find()).as(log).isTrue();
@@ -204,7 +303,9 @@ final class MachinesTest {
 
   /** The job's launchers, keepers and ranks. */
   private List<ProcessHandle> processes() {
-    return ProcessHandle.allProcesses().filter(process -> read(process, "cmdline").contains(mark)).toList();
+    return ProcessHandle.allProcesses()
+        .filter(process -> read(process, "cmdline").contains(mark))
+        .toList();
   }
 
   private List<ProcessHandle> machinesRanks() {
@@ -215,7 +316,9 @@ final class MachinesTest {
   }
 
   private static ProcessHandle supervisorOf(ProcessHandle process) {
-    return read(process, "comm").equals("java\n") ? process : supervisorOf(process.parent().orElseThrow());
+    return read(process, "comm").equals("java\n")
+        ? process
+        : supervisorOf(process.parent().orElseThrow());
   }
 
   private static String read(ProcessHandle process, String file) {

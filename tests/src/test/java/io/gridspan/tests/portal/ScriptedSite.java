@@ -71,9 +71,11 @@ final class ScriptedSite {
     throw new AssertionError(name + " got no " + phase + " for job " + job + ": " + orders(""));
   }
 
-  Claimed claim(long job) { return claim(job, Orders.Phase.PREPARE); }
+  Claimed claim(long job) {
+    return claim(job, Orders.Phase.PREPARE);
+  }
 
- Claimed claim(long job, Orders.Phase phase) {
+  Claimed claim(long job, Orders.Phase phase) {
     String part = "/agent/v1/parts/" + await(job, phase).part();
     return new Claimed(
         agent, part, agent.send("PUT", part + "/claims/c1", null).as(200, Task.class));
