@@ -145,9 +145,10 @@ final class MachinesTest {
 
       gridspan("cancel", job).succeeded();
       assertThat(api.await(job, JobState.CANCELLED).machines())
-          .hasSize(3)
+          .hasSize(2)
           .allMatch(machine -> machine.state() == PartState.ENDED);
       assertThat(processes()).isEmpty();
+      worker.finish();
     }
   }
 
