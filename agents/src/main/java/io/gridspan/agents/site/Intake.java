@@ -148,6 +148,6 @@ final class Intake {
   }
 
   private boolean isStopped() {
-    return order.get().phase() == Orders.Phase.STOP;
+    return order.get().callsOff();
   }
 }

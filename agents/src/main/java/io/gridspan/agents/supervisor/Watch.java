@@ -46,9 +46,8 @@ final class Watch implements AutoCloseable {
     return Background.isDoneWithin(work, pace.millis());
   }
 
-  /** For the time before the launch, when a machine that is to leave has nothing to wait for. */
   void requireNoStop() throws EndedEarly {
-    if (order().phase() == Orders.Phase.STOP || order.leave()) {
+    if (order().callsOff()) {
       throw new EndedEarly(Endings.stopped(order.reason()));
     }
   }

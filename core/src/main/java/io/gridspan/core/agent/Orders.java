@@ -35,6 +35,11 @@ public record Orders(String version, String site, SiteSettings settings, List<Or
       Map<String, String> addresses,
       String reason,
       boolean leave) {
+    /** Whether a part that has not started its ranks is to go no further. */
+    public boolean callsOff() {
+      return phase == Phase.STOP || leave;
+    }
+
     public static Order of(String part, Phase phase, String reason) {
       return new Order(part, 0, phase, "", Map.of(), reason, false);
     }

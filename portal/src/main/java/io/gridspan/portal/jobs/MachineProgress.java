@@ -48,11 +48,12 @@ final class MachineProgress {
     if (job.verdict != null) {
       return "the job was stopped";
     }
-    if (machine.dismissal != null) {
-      return machine.dismissal == Part.Dismissal.STOP
-          ? "it was told to leave at once"
-          : "it was told to leave before it had joined";
+    if (machine.dismissal == Part.Dismissal.STOP) {
+      return "it was told to leave at once";
     }
-    return machine.outlived == null ? "" : "the job has ended";
+    if (machine.outlived != null) {
+      return "the job has ended";
+    }
+    return machine.dismissal == null ? "" : "it was told to leave before it had joined";
   }
 }
