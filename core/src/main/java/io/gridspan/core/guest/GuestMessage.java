@@ -63,11 +63,8 @@ public sealed interface GuestMessage {
   default byte[] encode() {
     if (this instanceof Attach attach) {
       byte[] name = text(attach.name(), MAX_NAME_CHARS);
-      ByteBuffer out =
-          attach.ranks() == 1
-              ? Layout.start(1, 29 + name.length)
-              : Layout.start(7, 33 + name.length).putInt(attach.ranks());
-      return out.putInt(attach.version())
+      return startAttach(attach.ranks(), 29 + name.length)
+          .putInt(attach.version())
           .put(HexFormat.of().parseHex(attach.secret()))
           .put((byte) (attach.resume() ? 1 : 0))
           .putLong(attach.received())
@@ -128,6 +125,10 @@ public sealed interface GuestMessage {
     } catch (BufferUnderflowException e) {
       throw new IllegalArgumentException("a message that ends too soon", e);
     }
+  }
+
+  private static ByteBuffer startAttach(int ranks, int bytes) {
+    return ranks == 1 ? Layout.start(1, bytes) : Layout.start(7, 4 + bytes).putInt(ranks);
   }
 
   private static int several(int ranks) {
