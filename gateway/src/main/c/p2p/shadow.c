@@ -24,6 +24,8 @@ typedef struct {
 
 static header *inbox;
 static MPI_Request listening;
+/* The own MPI's. A machine that joins a job takes over the job's, which may be higher. */
+static int tag_limit;
 
 static void listen_again(void) {
     GS_MUST(native.Irecv(inbox, sizeof *inbox + INLINE_BYTES, MPI_BYTE, MPI_ANY_SOURCE,
@@ -31,6 +33,7 @@ static void listen_again(void) {
 }
 
 void gs_shadow_start(void) {
+    tag_limit = gs_grid.tag_limit;
     inbox = gs_alloc(sizeof *inbox + INLINE_BYTES);
     listen_again();
 }
@@ -47,7 +50,7 @@ static size_t inline_bytes(const header *head) {
 
 static int next_payload_tag(void) {
     static int tag = GS_SHADOW_FIRST_PAYLOAD_TAG;
-    return tag = tag < gs_grid.tag_limit ? tag + 1 : GS_SHADOW_FIRST_PAYLOAD_TAG;
+    return tag = tag < tag_limit ? tag + 1 : GS_SHADOW_FIRST_PAYLOAD_TAG;
 }
 
 static void send_bytes(gs_request *send, const void *bytes, int64_t count, int rank, int tag) {
