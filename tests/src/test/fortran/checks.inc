@@ -1,5 +1,17 @@
-! The checks that the three Fortran programs share. Each defines the macros COMM, REQUEST, DATATYPE,
-! GROUP, FILE_HANDLE, STATUS, SOURCE_OF and BINDING for its own binding.
+! The program that the three bindings share. Each has a module `binding`, and macros for its handles.
+! The compiler is given MPICH or OPEN_MPI_4 if it is that one's.
+#ifdef OPEN_MPI_4
+#define INIT(name) MPIX_/**/name/**/_init
+#else
+#define INIT(name) MPI_/**/name/**/_init
+#endif
+
+#include "callbacks.inc"
+
+program checks
+  use binding
+  use callbacks
+  implicit none
   integer :: rank, ranks, mirror, ierror
 
   call MPI_Init(ierror)
@@ -11,6 +23,19 @@
   call check_collectives()
   call check_communicators()
   call check_file()
+  call check_varied_collectives()
+  call check_alltoallw()
+  call check_bottom()
+  call check_persistent_messages()
+  call check_intercommunicator()
+  call check_cartesian()
+  call check_graphs()
+  call check_predefined_attributes()
+  call check_own_attributes()
+  call check_own_operation()
+  call check_own_handler()
+  call check_window()
+  call check_sections()
   call MPI_Barrier(MPI_COMM_WORLD, ierror)
   if (rank == 0) print '(a, a, i0, a)', BINDING, ': ok on ', ranks, ' ranks'
   call MPI_Finalize(ierror)
@@ -129,3 +154,10 @@ contains
     call check(all([whole] == [(i, i = 0, 2 * ranks - 1)]), 'nonblocking read')
     call MPI_File_close(field, ierror)
   end subroutine
+
+#include "collectives.inc"
+#include "topologies.inc"
+#include "attributes.inc"
+#include "windows.inc"
+#include "sections.inc"
+end program

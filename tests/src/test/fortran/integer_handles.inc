@@ -6,3 +6,6 @@
 #define FILE_HANDLE integer
 #define STATUS(name) integer :: name(MPI_STATUS_SIZE)
 #define SOURCE_OF(name) name(MPI_SOURCE)
+#define OPERATION integer
+#define HANDLER integer
+#define WINDOW integer

@@ -1,7 +1,7 @@
 #include "integer_handles.inc"
 #define BINDING 'mpif_h'
-program with_mpif_h
+module binding
   implicit none
   include 'mpif.h'
+end module
 #include "checks.inc"
-end program

@@ -1,7 +1,6 @@
 #include "integer_handles.inc"
 #define BINDING 'use_mpi'
-program with_use_mpi
+module binding
   use mpi
-  implicit none
+end module
 #include "checks.inc"
-end program

@@ -38,7 +38,8 @@ public final class Programs {
 
   /** Without an interface, as in mpif.h, each call's buffer has another type than the last. */
   public static String fortran(String name) {
-    return compile(name, "mpifort", "fortran/" + name + ".F90", "-fallow-argument-mismatch");
+    String flags = "-w -fallow-argument-mismatch -ffree-line-length-none";
+    return compile(name, "mpifort", "fortran/" + name + ".F90", flags);
   }
 
   public static String fortranWithRegions(String name) {
@@ -62,6 +63,15 @@ public final class Programs {
     return program.replace("{mpi}", mpi.toString());
   }
 
+  /** Fortran's headers tell the preprocessor nothing about their MPI. */
+  private static String macroOf(Mpi mpi) {
+    if (mpi == Mpi.MPICH) {
+      return "MPICH";
+    }
+    Command version = new Command(FOLDER, unused -> {}, mpi.tool("mpifort"), "--showme:version");
+    return version.run().both().contains("Open MPI 4.") ? "OPEN_MPI_4" : "OPEN_MPI";
+  }
+
   private static synchronized String compile(
       String name, String tool, String source, String flags) {
     String program = FOLDER.resolve(name + ".{mpi}").toString();
@@ -82,6 +92,9 @@ public final class Programs {
           new Command(FOLDER, compilers::add, mpi.tool(tool), Checkout.SOURCES.resolve(source));
       command.add((Object[]) flags.split(" ")).add("-o", builtFor(mpi, program));
       mpi.prefix().ifPresent(prefix -> command.add("-Wl,-rpath," + prefix.resolve("lib")));
+      if (tool.equals("mpifort")) {
+        command.add("-D" + macroOf(mpi));
+      }
       command.in(mpi.toString()).start();
     }
     for (Result result : compilers.stream().map(Running::finish).toList()) {
