@@ -210,6 +210,13 @@ static void bereaved(void) {
     CHECK_CLASS(MPI_Conn_getfile("field", "again", NULL, WORLD), MPI_ERR_NO_SUCH_FILE);
 }
 
+/* The first get waits until the other site is linked. */
+static void ambiguous(void) {
+    OK(MPI_Conn_getfile("only", "local", NULL, WORLD));
+    release("local", WORLD);
+    CHECK_CLASS(MPI_Conn_getfile("both", "local", NULL, WORLD), MPI_ERR_BAD_FILE);
+}
+
 int main(int count, char **arguments) {
     start(&count, &arguments);
     for (char **name = arguments + 1; *name; name++) {
@@ -227,6 +234,7 @@ int main(int count, char **arguments) {
         if (!strcmp(*name, "first")) coupled(0);
         if (!strcmp(*name, "second")) coupled(1);
         if (!strcmp(*name, "bereaved")) bereaved();
+        if (!strcmp(*name, "ambiguous")) ambiguous();
         if (!strcmp(*name, "idle")) await_file("go");
         MPI_Barrier(WORLD);
     }

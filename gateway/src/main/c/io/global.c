@@ -47,17 +47,24 @@ typedef struct {
         gs_fault_kind kind;
         char text[GS_FAULT_TEXT_BYTES];
     } fault;
+    int error; /* of a collective, and so raised already: a world of the communicator is gone */
 } call;
 
 static gs_list holdings;
 
-/* The lock is not held in these, since in a job of one site they block in the site's MPI. */
-static void reduce(const call *all, int64_t *values, int count, MPI_Op op) {
-    GS_MUST(PMPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT64_T, op, all->comm));
+static void note_error(call *all, int error) {
+    all->error = error;
+    if (error) all->fault.kind = GS_IO;
 }
 
-static void share(const call *all, void *bytes, int count, int root) {
-    GS_MUST(PMPI_Bcast(bytes, count, MPI_BYTE, root, all->comm));
+/* The lock is not held in these, since in a job of one site they block in the site's MPI. */
+static void reduce(call *all, int64_t *values, int count, MPI_Op op) {
+    if (!all->error)
+        note_error(all, PMPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT64_T, op, all->comm));
+}
+
+static void share(call *all, void *bytes, int count, int root) {
+    if (!all->error) note_error(all, PMPI_Bcast(bytes, count, MPI_BYTE, root, all->comm));
 }
 
 /* Whether no rank has had a fault so far. */
@@ -68,10 +75,10 @@ static bool agree(call *all, gs_fault own) {
     int64_t first = own.kind ? all->rank : all->ranks;
     reduce(all, &first, 1, MPI_MIN);
     if (first < all->ranks) share(all, &all->fault, sizeof all->fault, (int)first);
-    return first == all->ranks;
+    return !all->fault.kind;
 }
 
-static bool is_same_at_all(const call *all, uint64_t value) {
+static bool is_same_at_all(call *all, uint64_t value) {
     int64_t greatest[] = {(int64_t)value, ~(int64_t)value};
     reduce(all, greatest, 2, MPI_MAX);
     return greatest[0] == ~greatest[1];
@@ -79,6 +86,7 @@ static bool is_same_at_all(const call *all, uint64_t value) {
 
 /* A class alone does not say what went wrong, so the text is printed if the job goes on. */
 static int conclude(const call *all) {
+    if (all->error) return all->error;
     gs_fault fault = {all->fault.kind, all->fault.text};
     int class = gs_fault_class(fault);
     if (class == MPI_SUCCESS) return class;
@@ -181,12 +189,13 @@ static bool borrow(call *all, const wish *wanted, holding *held) {
     share(all, &held->token, sizeof held->token, 0);
     gs_fault fault = gs_replica_path(wanted->local, &held->copy.path);
     if (!fault.kind) fault = gs_replica_volunteer(&held->copy, held->token);
-    call asking = *all;
     agree(all, fault);
-    bool is_lent = agree(&asking, ask_for_loan(all, wanted, held));
+    call marking = *all;
+    if (!all->error) all->fault.kind = GS_FINE;
+    bool is_lent = !all->error && agree(all, ask_for_loan(all, wanted, held));
     gs_replica_unmark(&held->copy, held->token);
     if (is_lent) share(all, &held->loan, sizeof held->loan, 0);
-    if (!all->fault.kind) all->fault = asking.fault;
+    if (marking.fault.kind) all->fault = marking.fault;
     return is_lent;
 }
 
@@ -195,18 +204,21 @@ static void fetch(call *all, holding *held) {
     int64_t copies = is_mine;
     reduce(all, &copies, 1, MPI_SUM);
     gs_fault fault = GS_NO_FAULT;
-    if (is_mine) {
+    bool has_fetched = false;
+    if (is_mine && !all->error) {
         gs_enter(all->function);
         /* The application's other ranks at this site have no use for their windows meanwhile. */
         const gs_comm *spanning = gs_comm_find(all->comm);
         int64_t shares = GS_MAX(1, (spanning ? spanning->here->size : all->ranks) / copies);
         held->copy.window = GS_MIN(MOST_WINDOW, shares * gs_ask_window());
         fault = gs_replica_fetch(&held->copy, &held->loan);
+        has_fetched = !fault.kind;
         gs_leave(MPI_SUCCESS);
     }
     if (agree(all, fault)) return;
-    if (is_mine && !fault.kind) unlink(held->copy.path);
-    GS_MUST(PMPI_Barrier(all->comm));
+    if (has_fetched) unlink(held->copy.path);
+    /* No rank returns while a copy remains. */
+    reduce(all, &copies, 1, MPI_SUM);
 }
 
 static int get(const char *function, const char *global, const char *local, int application,

@@ -169,6 +169,7 @@ static int open_at_home(MPI_Comm comm, const char *name, int amode, const hints 
 int gs_File_open(MPI_Comm comm, const char *name, int amode, MPI_Info info, MPI_File *handle) {
     hints given = hints_of(info);
     gs_comm *spanning = gs_comm_find(comm);
+    if (spanning && spanning->is_inter) return gs_no_inter(spanning);
     if (spanning && gs_comm_has_guests(spanning)) return gs_refuse(comm);
     /* The job's home may have no copy of a global file, or that of another application. */
     if (spanning && !*given.home && name && gs_global_is_copy(without_driver(name)))

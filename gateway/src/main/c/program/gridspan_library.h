@@ -5,9 +5,6 @@
 
 #include "gridspan.h"
 
-/* libgridspan leaves `is_portable` out of its initializer. */
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-
 typedef struct {
     int (*update)(MPI_Comm *comm, gridspan_members *members);
 

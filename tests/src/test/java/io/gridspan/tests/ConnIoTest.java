@@ -162,6 +162,65 @@ final class ConnIoTest {
         .isBetween(300L << 20, 302L << 20);
   }
 
+  /** The publisher comes after the other world has asked, and its ranks end before the release. */
+  @Test
+  void publisherMayStartLaterAndEndEarlier() throws IOException {
+    write("a/field", words(FIELD_WORDS));
+    Job job = worlds("first", "second").with("--publish", "field@a=field");
+    Running second = job.as("b").in("b").start();
+    second.await("asking");
+    Running first = job.as("a").in("a").start();
+    first.await("conn_io: ok on 3 ranks");
+    first.await("site a has ended, and is waiting for site b");
+    here.write("b/go", "");
+
+    second.finish().passedOn(1);
+    first.finish().passedOn(3);
+    assertThat(here.path("a/field")).hasBinaryContent(fieldAfterBoth());
+  }
+
+  @Test
+  @Tag("long")
+  void lostPublisherIsAnErrorThatKeepsTheCopy() throws IOException {
+    write("a/field", words(1000));
+    Job job = worlds("idle", "bereaved").with("--publish", "field@a=field");
+    Running publisher = job.as("a").in("a").start();
+    Running borrower = job.as("b").in("b").start();
+    borrower.await("holding");
+    publisher.handle().destroyForcibly();
+    publisher.finish();
+    here.write("b/go", "");
+
+    assertThat(borrower.finish().passedOn(1).err())
+        .contains("site a is gone; the copy changed is kept", "changed was not released");
+    assertThat(here.path("b/changed")).hasBinaryContent(put(words(1000), 0, "mine"));
+    assertThat(here.path("a/field")).hasBinaryContent(words(1000));
+  }
+
+  @Test
+  @Tag("long")
+  void nobodyWaitsForEverForASiteThatNeverComes() throws IOException {
+    Job job = worlds("nothing", "fatal").with("--publish", "x@a=x", "--publish-wait", 1);
+    job.as("a").in("a").run().passedOn(3);
+    job.as("b").in("b").run().failedSaying("'unknown'", "Site a did not come in 1 s");
+  }
+
+  @Test
+  @Tag("long")
+  void twoPublishersOfOneNameAreRefusedAndDoNotWaitForEachOther() throws IOException {
+    Job job = worlds("nothing", "ambiguous").with("--publish", "both=file");
+    Running first = job.with("--publish", "only@a=other").as("a").in("a").start();
+    assertThat(job.as("b").in("b").run().passedOn(1).err()).contains("a and b all publish 'both'");
+    first.finish().passedOn(3);
+  }
+
+  private Job worlds(String first, String second) throws IOException {
+    return apart("a:3:openmpi", "b:1:mpich")
+        .with("--separate-worlds")
+        .with("--command", "a=" + program() + " " + first)
+        .with("--command", "b=" + program() + " " + second);
+  }
+
   private void refused(String message, Object... options) {
     here.job("a:1 b:1").with(options).running("true").whole().run().failedSaying(message);
   }

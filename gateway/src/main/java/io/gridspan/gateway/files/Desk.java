@@ -60,6 +60,8 @@ final class Desk {
   /** How often each site has gone. A reply must not reach the successor of the site that asked. */
   private final int[] departures;
 
+  private boolean hasExplainedStay;
+
   private final Map<Integer, Uplink> uplinks = new HashMap<>();
   private final Map<Key, CachedFile> cached = new HashMap<>();
 
@@ -155,6 +157,9 @@ final class Desk {
   long advance(long longestNs) {
     memory.trim();
     globals.advance();
+    if (!hasExplainedStay) {
+      globals.reasonToStay().ifPresent(this::explainStay);
+    }
     uplinks.values().forEach(Uplink::advance);
     boolean hasMore = false;
     long now = System.nanoTime();
@@ -180,6 +185,13 @@ final class Desk {
     proxy.close();
     reception.close();
     globals.close();
+  }
+
+  private void explainStay(String others) {
+    hasExplainedStay = true;
+    office.say(
+        "site %s has ended, and is waiting for site %s, which may need its published files"
+            .formatted(sites.name(self), others));
   }
 
   /** What is not sent fails at the end of the turn, where no cache is in the middle of a step. */

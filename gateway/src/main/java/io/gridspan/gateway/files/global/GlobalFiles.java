@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
@@ -32,6 +33,8 @@ public final class GlobalFiles {
     ENDED,
     GONE
   }
+
+  private static final long QUIET_STAY_NS = 5_000_000_000L;
 
   private final Sites sites;
   private final int self;
@@ -135,6 +138,16 @@ public final class GlobalFiles {
       onUnneeded = null;
       then.run();
     }
+  }
+
+  /** The sites for whose sake this one stays, once that has lasted long enough to puzzle a user. */
+  public Optional<String> reasonToStay() {
+    if (onUnneeded == null || nanos.getAsLong() - endedNs < QUIET_STAY_NS) {
+      return Optional.empty();
+    }
+    BitSet others = sitesThatAre(Presence.AWAITED);
+    others.or(sitesThatAre(Presence.RUNNING));
+    return others.isEmpty() ? Optional.empty() : Optional.of(namesOf(others));
   }
 
   public void close() {

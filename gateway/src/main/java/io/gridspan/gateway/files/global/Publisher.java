@@ -95,9 +95,13 @@ public final class Publisher {
         cancel(meeting, new Fault(Fault.IO, cause));
       }
     }
-    List.copyOf(loans.keySet()).stream()
-        .filter(number -> loans.get(number).claim.site() == site)
-        .forEach(this::end);
+    Map.copyOf(loans)
+        .forEach(
+            (number, loan) -> {
+              if (loan.claim.site() == site) {
+                end(number);
+              }
+            });
   }
 
   boolean hasFiles() {
