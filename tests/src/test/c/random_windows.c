@@ -276,7 +276,8 @@ int main(int argc, char **argv) {
     cell_count = (size + 1) * STRIPE;
     MPI_Comm_group(MPI_COMM_WORLD, &everyone);
     cells = filled((size_t)cell_count * sizeof *cells, (uint64_t)rank);
-    for (int i = 0; i < size; i++) model[i] = filled((size_t)cell_count * sizeof *cells, (uint64_t)i);
+    for (int i = 0; i < size; i++)
+        model[i] = filled((size_t)cell_count * sizeof *cells, (uint64_t)i);
     for (int is_dynamic = 0, epoch = 0; is_dynamic < 2; is_dynamic++) {
         open_window(is_dynamic);
         for (; epoch < atoi(argv[2]) / (2 - is_dynamic); epoch++) {

@@ -44,7 +44,8 @@ static void *count_atomically(void *argument) {
         int target = (round + (int)(intptr_t)argument) % THREADS;
         long seen = -1;
         MPI_Fetch_and_op(&one, &seen, MPI_LONG, target, 1, MPI_SUM, window);
-        CHECK_EQ(round % 3 ? MPI_Win_flush(target, window) : MPI_Win_flush_all(window), MPI_SUCCESS);
+        CHECK_EQ(round % 3 ? MPI_Win_flush(target, window) : MPI_Win_flush_all(window),
+                 MPI_SUCCESS);
         CHECK(seen > last[target]);
         last[target] = seen;
     }
@@ -70,7 +71,8 @@ static void threads(void) {
     MPI_Win_unlock_all(window);
 }
 
-/* For the test that counts messages: many idle epochs, then many small puts with one irregular type.
+/* For the test that counts messages: many idle epochs, then many small puts with one irregular
+ * type.
  */
 static void thrift(void) {
     enum { EPOCHS = 1000, PUTS = 1000, BLOCKS = 16 };
@@ -162,8 +164,11 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {{"threads", threads}, {"thrift", thrift}, {"flood", flood},
-                     {"huge", huge}, {"overstep", overstep}};
+    } scenarios[] = {{"threads", threads},
+                     {"thrift", thrift},
+                     {"flood", flood},
+                     {"huge", huge},
+                     {"overstep", overstep}};
     int chosen = 0, provided;
     while (chosen < COUNT_OF(scenarios) && argc == 2 && strcmp(argv[1], scenarios[chosen].name))
         chosen++;

@@ -322,7 +322,8 @@ static void many_pairs_are_cut_between_values(void) {
         int index;
     } *mine = allocate(PAIRS * sizeof *mine), *best;
     open_window();
-    for (int i = 0; i < PAIRS; i++) mine[i].value = i % size == rank ? i + 1 : 0.5, mine[i].index = rank;
+    for (int i = 0; i < PAIRS; i++)
+        mine[i].value = i % size == rank ? i + 1 : 0.5, mine[i].index = rank;
     MPI_Win_fence(0, window);
     MPI_Accumulate(mine, PAIRS, MPI_DOUBLE_INT, 0, 0, PAIRS, MPI_DOUBLE_INT, MPI_MAXLOC, window);
     MPI_Win_fence(0, window);
@@ -525,7 +526,8 @@ static void wrong_synchronisation(void) {
     CHECK_EQ(MPI_Win_wait(window), MPI_SUCCESS);
 
     MPI_Win_fence(0, window);
-    CHECK_CLASS(MPI_Rget(&flag, 1, MPI_INT, far, 0, 1, MPI_INT, window, &request), MPI_ERR_RMA_SYNC);
+    CHECK_CLASS(MPI_Rget(&flag, 1, MPI_INT, far, 0, 1, MPI_INT, window, &request),
+                MPI_ERR_RMA_SYNC);
     put_int(1, far, rank);
     CHECK_CLASS(MPI_Win_lock(MPI_LOCK_SHARED, far, 0, window), MPI_ERR_RMA_SYNC);
     CHECK_CLASS(MPI_Win_fence(MPI_MODE_NOPRECEDE, window), MPI_ERR_RMA_SYNC);
@@ -684,20 +686,16 @@ static void window_outlives_its_communicator(void) {
     close_window();
 }
 
-CONFORMANCE_MAIN("windows", CASE(fences_move_every_size),
-                 GRIDSPAN_CASE(put_waits_for_the_targets_fence),
-                 GRIDSPAN_CASE(put_waits_for_the_targets_post),
-                 GRIDSPAN_CASE(exclusive_locks_exclude),
-                 GRIDSPAN_CASE(reader_waits_behind_a_writer),
-                 GRIDSPAN_CASE(lock_all_passes_a_writer_once), CASE(nested_locks_keep_their_order),
-                 CASE(atomics_have_one_arbiter), CASE(small_accumulate_follows_a_large_one),
-                 GRIDSPAN_CASE(operations_on_each_kind_of_type),
-                 CASE(many_pairs_are_cut_between_values), CASE(types_come_and_go),
-                 CASE(requests_complete_singly), GRIDSPAN_CASE(polling_makes_progress),
-                 CASE(bottom_reaches_separate_attachments),
-                 GRIDSPAN_CASE(dynamic_windows_guard_their_memory),
-                 GRIDSPAN_CASE(ranges_follow_the_targets_size_and_unit),
-                 GRIDSPAN_CASE(wrong_synchronisation), GRIDSPAN_CASE(wrong_arguments),
-                 GRIDSPAN_CASE(windows_that_cannot_be_made),
-                 GRIDSPAN_CASE(attributes_name_and_hints), CASE(error_handlers),
-                 CASE(window_outlives_its_communicator))
+CONFORMANCE_MAIN(
+    "windows", CASE(fences_move_every_size), GRIDSPAN_CASE(put_waits_for_the_targets_fence),
+    GRIDSPAN_CASE(put_waits_for_the_targets_post), GRIDSPAN_CASE(exclusive_locks_exclude),
+    GRIDSPAN_CASE(reader_waits_behind_a_writer), GRIDSPAN_CASE(lock_all_passes_a_writer_once),
+    CASE(nested_locks_keep_their_order), CASE(atomics_have_one_arbiter),
+    CASE(small_accumulate_follows_a_large_one), GRIDSPAN_CASE(operations_on_each_kind_of_type),
+    CASE(many_pairs_are_cut_between_values), CASE(types_come_and_go),
+    CASE(requests_complete_singly), GRIDSPAN_CASE(polling_makes_progress),
+    CASE(bottom_reaches_separate_attachments), GRIDSPAN_CASE(dynamic_windows_guard_their_memory),
+    GRIDSPAN_CASE(ranges_follow_the_targets_size_and_unit), GRIDSPAN_CASE(wrong_synchronisation),
+    GRIDSPAN_CASE(wrong_arguments), GRIDSPAN_CASE(windows_that_cannot_be_made),
+    GRIDSPAN_CASE(attributes_name_and_hints), CASE(error_handlers),
+    CASE(window_outlives_its_communicator))

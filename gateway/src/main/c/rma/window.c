@@ -7,6 +7,8 @@
 #include "base/errors.h"
 #include "base/grid.h"
 #include "coll/schedule.h"
+#include "comm/native_call.h"
+#include "p2p/progress.h"
 #include "rma/errors.h"
 #include "rma/hints.h"
 #include "rma/origin.h"
@@ -18,16 +20,21 @@ enum { NO_MEMORY = -1, NO_HANDLE = -2 };
 gs_map gs_windows;
 
 /* Which of these calls Open MPI can serve on one rank depends on its components and thread level.
- */
+ * They may wait for another thread's new communicator, so they run outside the lock, one thread at
+ * a time. */
 static MPI_Win make_handle(void) {
+    static bool is_busy;
+    for (gs_patience patience = {0}; is_busy;) gs_idle(&patience);
+    is_busy = true;
     MPI_Win handle;
     void *base;
-    gs_sealed = true;
-    bool failed = native.Win_allocate_shared(0, 1, MPI_INFO_NULL, gs_grid.self, &base, &handle) &&
-                  native.Win_allocate(0, 1, MPI_INFO_NULL, gs_grid.self, &base, &handle) &&
-                  native.Win_create(NULL, 0, 1, MPI_INFO_NULL, gs_grid.self, &handle);
-    gs_sealed = false;
-    return failed ? MPI_WIN_NULL : handle;
+    gs_absence absence = gs_native_call_begin(true);
+    int error = native.Win_allocate_shared(0, 1, MPI_INFO_NULL, gs_grid.self, &base, &handle);
+    if (error) error = native.Win_allocate(0, 1, MPI_INFO_NULL, gs_grid.self, &base, &handle);
+    if (error) error = native.Win_create(NULL, 0, 1, MPI_INFO_NULL, gs_grid.self, &handle);
+    gs_native_call_end(absence, error);
+    is_busy = false;
+    return error ? MPI_WIN_NULL : handle;
 }
 
 static void destroy(gs_window *window) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.gridspan.tests.support.Job;
 import io.gridspan.tests.support.Link;
 import io.gridspan.tests.support.Programs;
+import io.gridspan.tests.support.Result;
 import io.gridspan.tests.support.Sanitizer;
 import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
@@ -82,6 +83,15 @@ final class OneSidedTest {
         .whole()
         .run()
         .failedSaying("rank 0", "MPI_Put failed", "outside the 8 bytes of rank 1");
+  }
+
+  @Test
+  @Tag("long")
+  void waitsEndAndLocksAreReleasedWhenAWorldIsKilled() {
+    Job job = here.job("a:2:openmpi b:1:mpich").with("--separate-worlds");
+    Result result = job.running(Programs.c("window_loss"), "{site}").whole().run();
+    assertThat(result.exitedWith(137).err()).contains("site b", "killed by signal 9");
+    assertThat(result.out()).contains("window_loss: ok on 3 ranks");
   }
 
   @Test
