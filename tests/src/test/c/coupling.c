@@ -1,10 +1,11 @@
 /* Ports and names. The arguments are a role and the site's name:
  *
- *   tour SITE     sites a and b, of two ranks or more, as separate worlds or as one
- *   spanning SITE a and b merge, and as one side accept c
- *   sharing SITE  a and b merge and write one file, while a thread of each waits at a port
- *   serve SITE    accepts visitors until one says "last", and prints what came of each
- *   visit SITE HOW
+ *   tour SITE       sites a and b, of two ranks or more, as separate worlds or as one
+ *   spanning SITE   a and b merge, and as one side accept c
+ *   sharing SITE    a and b merge and write one file, while a thread of each waits at a port
+ *   parting SITE    b waits for a, sends it a large message, and ends at once
+ *   serve SITE      accepts visitors until one says "last", and prints what came of each
+ *   visit SITE HOW  "whole" and "last" end well; "crash", "stream" and "cut" are cut short
  *   abandoned SITE  a accepts, while b fails
  */
 #include <pthread.h>
@@ -251,6 +252,19 @@ static void say(const char *what, const char *how) {
     if (rank == 0) printf("%s %s\n", what, how), fflush(stdout);
 }
 
+static void parting(const char *site) {
+    int is_a = strcmp(site, "a") == 0;
+    say("parting at", site);
+    if (rank == 0) (is_a ? offer : poll_for)("parting");
+    MPI_Comm other = meet(is_a, 0, own);
+    if (rank != 0) return;
+    char *large = is_a ? allocate(LARGE) : filled(LARGE, 3);
+    OK(is_a ? MPI_Recv(large, LARGE, MPI_BYTE, 0, 0, other, MPI_STATUS_IGNORE)
+            : MPI_Send(large, LARGE, MPI_BYTE, 0, 0, other));
+    CHECK(is_filled(large, LARGE, 3));
+    free(large);
+}
+
 /* Returns the error with which a visit that is cut short has ended. */
 static int suffer(const char *how, MPI_Comm other) {
     char *large = allocate(LARGE);
@@ -336,6 +350,7 @@ int main(int argc, char **argv) {
     if (strcmp(role, "tour") == 0) tour(site);
     if (strcmp(role, "spanning") == 0) spanning(site);
     if (strcmp(role, "sharing") == 0) sharing(site);
+    if (strcmp(role, "parting") == 0) parting(site);
     if (strcmp(role, "serve") == 0) serve();
     if (strcmp(role, "visit") == 0) {
         /* The server was there first, so one try is enough. */

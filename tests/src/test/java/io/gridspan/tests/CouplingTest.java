@@ -11,6 +11,7 @@ import io.gridspan.tests.support.Mpi;
 import io.gridspan.tests.support.Programs;
 import io.gridspan.tests.support.Result;
 import io.gridspan.tests.support.Running;
+import io.gridspan.tests.support.SlowProxy;
 import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
 import java.util.List;
@@ -144,6 +145,30 @@ final class CouplingTest {
 
   @Test
   @Tag("long")
+  void aClientMayStartFirstAndItsLastMessageCrossesASlowLink() throws IOException {
+    try (SlowProxy network = new SlowProxy(port)) {
+      Job far = worlds(apart.replace(":" + port, ":" + network.port()));
+      Running client = far.running(program, "parting", "b").as("b").start();
+      client.await("parting at b");
+      Running server = worlds(apart).running(program, "parting", "a").as("a").start();
+      client.finish().passedOn(2);
+      assertThat(network.bytesToServer()).isGreaterThan(48 << 20);
+      assertThat(server.finish().passedOn(2).err()).doesNotContain("goes on without");
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void aRecordedJobMayUsePortsAndHaveACommandForEachSite() {
+    String line = "=" + program + " tour {site}";
+    Job job = here.job("a:2:openmpi b:2:mpich").with("--trace", "trace");
+    job.with("--command", "a" + line, "--command", "b" + line).pass();
+    assertThat(here.gridspan("trace", "summary", "trace", "--json").run().succeeded().out())
+        .contains("MPI_Comm_accept", "MPI_Comm_connect");
+  }
+
+  @Test
+  @Tag("long")
   void worldsComeAndGoThroughARelay() {
     String sites = "a:2:mpich b:2:openmpi";
     Object[] route = {"--relay", "127.0.0.1:" + port};
@@ -169,14 +194,5 @@ final class CouplingTest {
     server.await(complaint);
     visit(worlds(apart), "last").finish().passedOn(2);
     assertServed(server, "served last");
-  }
-
-  @Test
-  @Tag("long")
-  void oneWorldMayHaveACommandForEachSite() {
-    String line = "=" + program + " tour {site}";
-    Job job =
-        here.job("a:2:openmpi b:2:mpich").with("--command", "a" + line, "--command", "b" + line);
-    job.pass();
   }
 }
