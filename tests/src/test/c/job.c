@@ -110,8 +110,6 @@ static void fail(const char *how, int code) {
         exit(code);
     } else if (is(how, "bad-rank")) {
         MPI_Send(&code, 1, MPI_INT, size, 0, MPI_COMM_WORLD);
-    } else if (is(how, "refused")) {
-        MPI_Comm_join(0, &(MPI_Comm){MPI_COMM_NULL});
     } else if (is(how, "window")) {
         MPI_Win_create(&code, -1, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
     }

@@ -94,7 +94,7 @@ static int meet_other_leader(gs_group own, MPI_Comm bridge, int other_leader, in
                  (size_t)remote->size * sizeof(int), bridge, other_leader, tag);
 }
 
-static int require_intra(MPI_Comm side) {
+int gs_inter_check_side(MPI_Comm side) {
     const gs_comm *comm = gs_comm_find(side);
     if (comm)
         return comm->loose ? gs_refuse(side) : comm->is_inter ? gs_no_inter(comm) : MPI_SUCCESS;
@@ -126,7 +126,7 @@ static int create(MPI_Comm side, gs_group own, int leader, MPI_Comm bridge, int 
 
 int gs_Intercomm_create(MPI_Comm side, int leader, MPI_Comm bridge, int other_leader, int tag,
                         MPI_Comm *result) {
-    int error = require_intra(side);
+    int error = gs_inter_check_side(side);
     if (error) return error;
     gs_group own = gs_comm_members(side);
     error =

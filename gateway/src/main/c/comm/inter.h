@@ -3,6 +3,9 @@
 
 #include "comm/comm.h"
 
+/* Raises an error unless the communicator can become a side. */
+int gs_inter_check_side(MPI_Comm side);
+
 /* Called by all members of both sides. `side` is this rank's intracommunicator, native or spanning,
  * and `first` is true on exactly one side. The result is native if all are at this site. The caller
  * keeps the endpoints. Errors are raised on `side`, whose handler the result takes. */

@@ -122,15 +122,11 @@ static int pair(const side *own, gs_port_question question, MPI_Comm *result) {
 
 static int pair_up(gs_port_type type, const char *port, MPI_Info info, int root, MPI_Comm comm,
                    MPI_Comm *result) {
-    gs_comm *spanning = gs_comm_find(comm);
-    if (gs_grid.visiting || (spanning && spanning->loose)) return gs_refuse(comm);
-    int is_inter = spanning && spanning->is_inter;
-    int error = spanning ? MPI_SUCCESS : native.Comm_test_inter(comm, &is_inter);
+    int error = gs_grid.visiting ? gs_refuse(comm) : gs_inter_check_side(comm);
     if (error) return error;
-    if (is_inter) return gs_raise(comm, MPI_ERR_COMM, "it is an intercommunicator");
     if (!result) return gs_raise(comm, MPI_ERR_ARG, "the room for the result is a null pointer");
     *result = MPI_COMM_NULL;
-    side own = {comm, spanning, gs_comm_members(comm), root};
+    side own = {comm, gs_comm_find(comm), gs_comm_members(comm), root};
     gs_port_question question = {
         .type = type, .info = info, .name = "", .port = port, .members = own.members};
     error = root >= 0 && root < own.members.size

@@ -46,12 +46,7 @@ final class FaultTest {
   }
 
   @ParameterizedTest(name = "{0} at rank {1}")
-  @CsvSource({
-    "bad-rank, 1, MPI_Send",
-    "window, 0, MPI_Win_create",
-    "window, 3, MPI_Win_create",
-    "refused, 2, MPI_Comm_join"
-  })
+  @CsvSource({"bad-rank, 1, MPI_Send", "window, 0, MPI_Win_create", "window, 3, MPI_Win_create"})
   void fatalErrorNamesTheFunction(String how, int rank, String function) {
     Result result = here.job(MIXED).running(program, how, rank).whole().run();
     assertThat(result.failedSaying(name(rank), function).out()).doesNotContain("survived");

@@ -1,5 +1,6 @@
 package io.gridspan.gateway.launch;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * What the dynamic loader reads from a 64-bit ELF file. Running ldd instead would run the loader on
@@ -20,21 +22,28 @@ import java.util.Optional;
  * @param hasInterpreter false for a library, and for a statically linked program
  * @param rpath folders searched before LD_LIBRARY_PATH
  * @param runpath folders searched after it
+ * @param mpiSymbols the dynamic symbols that have "mpi" in their names; none for a library
  */
 public record Elf(
-    boolean hasInterpreter, List<String> needed, List<String> rpath, List<String> runpath) {
+    boolean hasInterpreter,
+    List<String> needed,
+    List<String> rpath,
+    List<String> runpath,
+    List<String> mpiSymbols) {
   private static final int MAGIC = 0x464C457F;
   private static final int CLASS_64_LITTLE_ENDIAN = 0x0102;
   private static final int HEADER_BYTES = 64;
   private static final int SEGMENT_BYTES = 56;
   private static final int MAX_DYNAMIC_BYTES = 64 * 1024;
   private static final int MAX_STRING_BYTES = 16 * 1024;
+  private static final int MAX_STRING_TABLE_BYTES = 64 << 20;
 
   private static final int PT_LOAD = 1;
   private static final int PT_DYNAMIC = 2;
   private static final int PT_INTERP = 3;
   private static final long DT_NEEDED = 1;
   private static final long DT_STRTAB = 5;
+  private static final long DT_STRSZ = 10;
   private static final long DT_RPATH = 15;
   private static final long DT_RUNPATH = 29;
 
@@ -89,16 +98,27 @@ public record Elf(
     List<String> needed = new ArrayList<>();
     List<String> rpath = new ArrayList<>();
     List<String> runpath = new ArrayList<>();
+    List<String> mpiSymbols = List.of();
     long strings = stringTableOffset(segments, entries);
     for (Entry entry : entries) {
       if (entry.tag == DT_NEEDED) {
         needed.add(string(file, strings + entry.value));
+      } else if (entry.tag == DT_STRSZ && hasInterpreter) {
+        int size = (int) Math.max(0, Math.min(entry.value, MAX_STRING_TABLE_BYTES));
+        mpiSymbols = namesWithMpi(bytes(file, strings, size));
       } else if (entry.tag == DT_RPATH || entry.tag == DT_RUNPATH) {
         String[] folders = string(file, strings + entry.value).split(":", -1);
         Collections.addAll(entry.tag == DT_RPATH ? rpath : runpath, folders);
       }
     }
-    return new Elf(hasInterpreter, needed, rpath, runpath);
+    return new Elf(hasInterpreter, needed, rpath, runpath, mpiSymbols);
+  }
+
+  private static List<String> namesWithMpi(ByteBuffer strings) {
+    return Pattern.compile("\0")
+        .splitAsStream(ISO_8859_1.decode(strings))
+        .filter(name -> name.contains("MPI") || name.contains("mpi"))
+        .toList();
   }
 
   private static long stringTableOffset(List<Segment> segments, List<Entry> entries) {

@@ -6,6 +6,7 @@ import io.gridspan.core.job.Site;
 import io.gridspan.gateway.files.Staging;
 import io.gridspan.gateway.library.Library;
 import io.gridspan.gateway.library.LibraryCache;
+import io.gridspan.gateway.library.Refusals;
 import io.gridspan.gateway.link.LinkSettings;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.rank.RankCredentials;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A site that this process runs: its gateway, its launcher and its files. */
@@ -91,12 +93,18 @@ final class LocalSite {
   }
 
   /** Starts the launcher, usually before the gateway is up: keepers wait for it. */
-  void launch(SitePlan plan) throws LaunchException {
+  void launch(SitePlan plan, Consumer<String> warnings) throws LaunchException {
     Library library;
     try {
       library =
           new LibraryCache(files.cache())
               .obtain(plan.mpicc(), request.environment(), settings.isRecorded());
+      if (request.sites().count() > 1) {
+        for (String refusal : Refusals.among(plan.mpiSymbols(), library)) {
+          warnings.accept(
+              "warning: the program imports a function that fails across sites, " + refusal);
+        }
+      }
     } catch (IOException e) {
       throw new LaunchException(String.valueOf(e.getMessage()));
     }

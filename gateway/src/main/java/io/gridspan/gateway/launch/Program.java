@@ -2,6 +2,7 @@ package io.gridspan.gateway.launch;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -10,8 +11,9 @@ import java.util.Optional;
  *
  * @param name what the keeper passes to execvp
  * @param mpi absent for a script, or a program that loads its MPI later
+ * @param mpiSymbols what its own file takes from an MPI, among other names
  */
-public record Program(String name, Optional<LinkedMpi> mpi) {
+public record Program(String name, Optional<LinkedMpi> mpi, List<String> mpiSymbols) {
 
   /** Looks on PATH and then, as mpiexec does, in the job's directory. */
   public static Program find(
@@ -21,7 +23,7 @@ public record Program(String name, Optional<LinkedMpi> mpi) {
     Path file = onPath.orElse(directory.resolve(name));
     if (name.isEmpty() || !Files.exists(file)) {
       if (otherNodes) {
-        return new Program(name, Optional.empty());
+        return new Program(name, Optional.empty(), List.of());
       }
       throw new LaunchException(
           LaunchException.NOT_FOUND,
@@ -48,6 +50,7 @@ public record Program(String name, Optional<LinkedMpi> mpi) {
     }
     return new Program(
         onPath.isPresent() ? name : "./" + name,
-        elf.flatMap(found -> LinkedMpi.of(file, found, environment)));
+        elf.flatMap(found -> LinkedMpi.of(file, found, environment)),
+        elf.map(Elf::mpiSymbols).orElse(List.of()));
   }
 }

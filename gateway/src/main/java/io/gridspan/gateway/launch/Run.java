@@ -19,7 +19,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Runs this process's sites of one job, from the first check to the last process. */
@@ -29,6 +31,7 @@ public final class Run {
   private final RecordingPlan recording;
   private final Worlds worlds;
   private final List<LocalSite> sites = new CopyOnWriteArrayList<>();
+  private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private final List<Gateway> gateways = new ArrayList<>();
   private final List<Thread> helpers = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Outcome> interruption = new CompletableFuture<>();
@@ -171,9 +174,16 @@ public final class Run {
 
   private void launch(LocalSite site, SitePlan plan) {
     try {
-      site.launch(plan);
+      site.launch(plan, this::warnOnce);
     } catch (LaunchException e) {
       failAll(e.toOutcome(site.name()));
+    }
+  }
+
+  /** Sites mostly run the same program. */
+  private void warnOnce(String warning) {
+    if (warned.add(warning)) {
+      console.say(warning);
     }
   }
 

@@ -12,7 +12,12 @@ import java.util.Optional;
  *
  * @param launcher the launcher with all its arguments, the number of ranks among them
  */
-record SitePlan(Mpi mpi, List<String> mpicc, List<String> launcher, List<String> program) {
+record SitePlan(
+    Mpi mpi,
+    List<String> mpicc,
+    List<String> launcher,
+    List<String> program,
+    List<String> mpiSymbols) {
 
   /** A program for other nodes need not exist on this one. */
   static SitePlan of(RunRequest request, Site site, boolean otherNodes) throws LaunchException {
@@ -62,7 +67,11 @@ record SitePlan(Mpi mpi, List<String> mpicc, List<String> launcher, List<String>
       command.add(argument.replace("{site}", site.name()).replace("{mpi}", mpi.id()));
     }
     return new SitePlan(
-        mpi, mpicc, LaunchCommand.withRanks(launcher, tools.launcherArgs(), site.ranks()), command);
+        mpi,
+        mpicc,
+        LaunchCommand.withRanks(launcher, tools.launcherArgs(), site.ranks()),
+        command,
+        program.mpiSymbols());
   }
 
   private static Mpi defaultFamily(MpiFinder finder, List<String> ownMpicc) throws LaunchException {

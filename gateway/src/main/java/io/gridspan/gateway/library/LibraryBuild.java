@@ -119,7 +119,7 @@ final class LibraryBuild {
   }
 
   private static boolean isLibrarys(String path) {
-    return !path.matches("(keeper|solo|portable|program|record)/.*|elastic/update_portable\\.c");
+    return !path.matches("(keeper|solo|portable|program|record)/.*");
   }
 
   private static boolean isKeepers(String path) {

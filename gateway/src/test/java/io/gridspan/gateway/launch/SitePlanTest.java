@@ -82,7 +82,8 @@ class SitePlanTest {
                 Mpi.MPICH,
                 List.of(folder + "/own/bin/mpicc"),
                 List.of(folder + "/own/bin/mpiexec", "-n", "3"),
-                List.of("./script-a.mpich", "a/mpich")));
+                List.of("./script-a.mpich", "a/mpich"),
+                List.of()));
   }
 
   @Test
