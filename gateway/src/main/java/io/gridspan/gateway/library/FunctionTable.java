@@ -68,10 +68,7 @@ final class FunctionTable {
   }
 
   static FunctionTable of(Sources sources) throws IOException {
-    return new FunctionTable(
-        sources.read(PATH)
-            + sources.read("rma/functions.txt")
-            + sources.read("connect/functions.txt"));
+    return new FunctionTable(sources.read(PATH));
   }
 
   private void add(String topic, List<String> words, String reason) {
