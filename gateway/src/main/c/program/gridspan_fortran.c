@@ -1,5 +1,5 @@
 /* gridspan_update for Fortran: what gridspan_module.f90 binds to, and external procedures for
- * programs without modules. Fortran runs only at fixed sites. */
+ * programs without modules. No WebAssembly module has Fortran. */
 #include "gridspan.h"
 
 #ifndef GRIDSPAN_PORTABLE

@@ -1,4 +1,4 @@
-! gridspan_update, regions and global files for Fortran at fixed sites; gridspan.h says what they do.
+! gridspan_update, regions and global files for Fortran; gridspan.h says what they do.
 ! Communicators and datatypes are integer handles: with mpi_f08, pass comm%MPI_VAL.
 module gridspan
   use, intrinsic :: iso_c_binding, only: c_int, c_int64_t
