@@ -35,7 +35,12 @@ final class Loan {
     if (runs.pieces() != 1 || runs.cursor().offset() + runs.bytes() > shareBytes()) {
       throw new Fault(Fault.BAD_FILE, "a read must be one piece of the share");
     }
-    return base.read(stripes, runs.cursor().offset(), (int) runs.bytes());
+    byte[] data = base.read(stripes, runs.cursor().offset(), (int) runs.bytes());
+    if (runs.cursor().offset() + runs.bytes() == shareBytes()) {
+      // The last piece vouches for all, so that no copy is half old and half new.
+      base.requireUnwritten(path);
+    }
+    return data;
   }
 
   Journal changes() throws IOException {

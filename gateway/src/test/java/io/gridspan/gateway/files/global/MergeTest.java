@@ -8,6 +8,8 @@ import io.gridspan.gateway.files.wire.Runs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -63,6 +65,40 @@ class MergeTest {
     release(Stripes.WHOLE, "abc");
     assertThatThrownBy(() -> release(Stripes.WHOLE, "Abcdefgh")).hasMessageContaining("cut it");
     assertThat(path).hasContent("abc");
+  }
+
+  @Test
+  void writeInPlaceIsNotUndone() throws IOException {
+    writeInPlace();
+    assertThatThrownBy(() -> release(Stripes.WHOLE, "AbcdefgH")).hasMessageContaining("written in");
+    assertThat(path).hasContent("abcdeZgh");
+  }
+
+  @Test
+  void writeInPlaceIsNoticedAfterTheFileWasReplaced() throws IOException {
+    writeInPlace();
+    Files.move(Files.copy(path, folder.resolve("next")), path, StandardCopyOption.ATOMIC_MOVE);
+    assertThatThrownBy(() -> release(Stripes.WHOLE, "AbcdefgH")).hasMessageContaining("written in");
+    assertThat(path).hasContent("abcdeZgh");
+  }
+
+  @Test
+  void zerosThatACopyHasAddedCountAsWritten() throws IOException {
+    release(Stripes.WHOLE, "abcdefgh\1\0\0\0");
+    for (String other : new String[] {"\0\1\0\0", "\1\1\0\0", "\0\0\0\0"}) {
+      assertThatThrownBy(() -> release(Stripes.WHOLE, "abcdefgh" + other))
+          .hasMessageContaining("also added");
+    }
+    assertThatThrownBy(() -> release(SECOND, "cf\0")).hasMessageContaining("byte 8 was also added");
+    release(Stripes.WHOLE, "Abcdefgh\1\0\0\0+");
+    assertThat(Files.readString(path)).isEqualTo("Abcdefgh\1\0\0\0+");
+  }
+
+  private void writeInPlace() throws IOException {
+    FileTime before = Files.getLastModifiedTime(path);
+    Files.writeString(path, "abcdeZgh");
+    // The clock may not have moved since the get.
+    Files.setLastModifiedTime(path, FileTime.fromMillis(before.toMillis() + 1000));
   }
 
   private void release(Stripes stripes, String copy) throws IOException {

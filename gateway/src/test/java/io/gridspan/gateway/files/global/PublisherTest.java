@@ -69,6 +69,14 @@ class PublisherTest {
   }
 
   @Test
+  void getFailsIfTheFileIsWrittenInPlaceMeanwhile() throws IOException {
+    int loan = get("fixed");
+    Files.writeString(path, "ABCDEFGHI");
+    assertThat(ask(new FileMessage(Op.READ).file(loan).runs(Runs.of(4, 4))).detail())
+        .isEqualTo(Fault.CONFLICT);
+  }
+
+  @Test
   void lostApplicationEndsTheWaitOfTheOthers() {
     publisher.handle(1, claim("open", TOKEN, "0", "3", "1", "8"), 0, replies::add);
     publisher.handle(2, claim("open", TOKEN, "1", "3", "1", "8"), 0, replies::add);
