@@ -10,7 +10,8 @@ static MPI_Comm find_ocean(int rank) {
     /* Until the ocean has started, its name is unknown. */
     MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
     for (int tries = 0; rank == 0 && MPI_Lookup_name(SERVICE, MPI_INFO_NULL, port); sleep(1)) {
-        if (++tries == 600) {
+        if (++tries == 5) fprintf(stderr, "atmosphere: waiting up to ten minutes for an ocean\n");
+        if (tries == 600) {
             fprintf(stderr, "atmosphere: no ocean has come in ten minutes\n");
             MPI_Abort(MPI_COMM_WORLD, 1);
         }
@@ -32,6 +33,7 @@ static void blow(double *air, int rank, int ranks) {
 int main(int argc, char **argv) {
     int rank, ranks;
     MPI_Init(&argc, &argv);
+    require_own_world(ATMOSPHERE);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     int start = first_cell(rank, ranks), end = first_cell(rank + 1, ranks);

@@ -2,9 +2,22 @@
 #pragma once
 
 #include <mpi.h>
+#include <stdio.h>
 
 #define SERVICE "sea-surface"
 enum { CELLS = 360, DAYS = 100 };
+
+typedef enum { OCEAN, ATMOSPHERE } model;
+
+/* In one world, each model would wait for the other to join its collective calls. */
+static inline void require_own_world(model own) {
+    int mine = own, highest;
+    MPI_Allreduce(&mine, &highest, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+    if (highest != mine) {
+        fprintf(stderr, "the models share MPI_COMM_WORLD; run them with --separate-worlds\n");
+        MPI_Abort(MPI_COMM_WORLD, 1);
+    }
+}
 
 /* The first cell of a rank, and so the end of the rank before it. */
 static inline int first_cell(int rank, int ranks) { return rank * CELLS / ranks; }

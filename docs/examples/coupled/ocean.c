@@ -22,6 +22,7 @@ static MPI_Comm await_atmosphere(int rank) {
 int main(int argc, char **argv) {
     int rank, ranks;
     MPI_Init(&argc, &argv);
+    require_own_world(OCEAN);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     int start = first_cell(rank, ranks), end = first_cell(rank + 1, ranks);

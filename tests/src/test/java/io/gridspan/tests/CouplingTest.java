@@ -83,13 +83,25 @@ final class CouplingTest {
         .isGreaterThan(48 << 20);
   }
 
-  @Test
-  void theExampleKeepsItsHeatWithACommandForEachSite() {
+  private void buildExample() {
     for (Mpi mpi : Mpi.values()) {
       String model = mpi.toString().equals("mpich") ? "atmosphere" : "ocean";
       Object source = Checkout.ROOT.resolve("docs/examples/coupled/" + model + ".c");
       here.command(mpi.tool("mpicc"), "-Wall", "-Werror", source, "-o", model).run().succeeded();
     }
+  }
+
+  @Test
+  @Tag("long")
+  void theExampleAsksForSeparateWorlds() {
+    buildExample();
+    Job job = here.job("sea:1 air:1").with("--command", "air=./atmosphere").running("./ocean");
+    assertThat(job.whole().run().exitedWith(1).err()).contains("run them with --separate-worlds");
+  }
+
+  @Test
+  void theExampleKeepsItsHeatWithACommandForEachSite() {
+    buildExample();
     Job job = worlds("sea:2 air:3").with("--command", "air=./atmosphere").running("./ocean");
     Running run = job.whole().start();
     run.finish().succeeded();
