@@ -25,6 +25,9 @@ int gs_fault_class(gs_fault fault);
 /* Calls the file's error handler, unless there is no fault, and returns the error class. */
 int gs_fault_raise(MPI_File handle, gs_fault fault);
 
+/* What a message calls this rank: in separate worlds, its rank in its own. */
+int gs_fault_rank(void);
+
 /* For faults that the class alone would not explain, or that a program must not miss. */
 void gs_fault_print(gs_fault fault);
 

@@ -30,6 +30,7 @@ typedef struct {
     int rank, ranks;
     gs_loan loan;
     gs_replica copy;
+    bool has_tried_release;
 } holding;
 
 typedef struct {
@@ -113,7 +114,7 @@ static int begin(call *all, const char *function, MPI_Comm comm) {
     const gs_comm *spanning = gs_comm_find(comm);
     if (is_inter)
         error = gs_raise(comm, MPI_ERR_COMM, "it needs an intracommunicator");
-    else if (spanning && gs_comm_has_guests(spanning))
+    else if (gs_grid.visiting || (spanning && gs_comm_has_guests(spanning)))
         error = gs_refuse(comm);
     return gs_leave(error);
 }
@@ -211,7 +212,7 @@ static void fetch(call *all, holding *held) {
         const gs_comm *spanning = gs_comm_find(all->comm);
         int64_t shares = GS_MAX(1, (spanning ? spanning->here->size : all->ranks) / copies);
         held->copy.window = GS_MIN(MOST_WINDOW, shares * gs_ask_window());
-        fault = gs_replica_fetch(&held->copy, &held->loan);
+        fault = gs_replica_fetch(&held->copy, &held->loan, held->token);
         has_fetched = !fault.kind;
         gs_leave(MPI_SUCCESS);
     }
@@ -253,7 +254,14 @@ static int get(const char *function, const char *global, const char *local, int 
 }
 
 /* The publisher changes nothing until it has the changes of all the application's copies. */
-static void write_back(call *all, const holding *held) {
+static void write_back(call *all, holding *held) {
+    /* A broken link may have left the changes of an earlier try there. */
+    call clearing = *all;
+    if (held->has_tried_release)
+        agree(&clearing, tell_publisher(all, held, GS_FILE_COMMIT, GIVE_UP));
+    note_error(all, clearing.error);
+    held->has_tried_release = true;
+
     int64_t fetched = held->loan.size, size = fetched;
     bool has_sent = false;
     gs_fault fault = GS_NO_FAULT;
@@ -269,9 +277,11 @@ static void write_back(call *all, const holding *held) {
     size = -most[SHORTEST] < fetched ? -most[SHORTEST] : most[LONGEST];
     if (size < fetched && most[LONGEST] > fetched)
         agree(all, gs_fault_of(GS_CONFLICT, "one of its copies has shrunk, and another has grown"));
+    bool has_changed = most[SENT] || size != fetched;
+    if (has_changed && !all->fault.kind) all->fault = clearing.fault;
     if (all->fault.kind && most[SENT])
         tell_publisher(all, held, GS_FILE_COMMIT, GIVE_UP);
-    else if (!all->fault.kind && (most[SENT] || size != fetched))
+    else if (!all->fault.kind && has_changed)
         agree(all, tell_publisher(all, held, GS_FILE_COMMIT, size));
 }
 
@@ -317,7 +327,7 @@ static int warn_of_holdings(MPI_Comm comm, int key, void *value, void *state) {
         const holding *held = GS_ITEM(node, holding, node);
         if (held->rank == 0)
             fprintf(stderr, "gridspan: rank %d: %s was not released, so it is not written back\n",
-                    gs_grid.endpoint, held->copy.path);
+                    gs_fault_rank(), held->copy.path);
     }
     return MPI_SUCCESS;
 }

@@ -29,7 +29,8 @@ typedef struct {
 /* A flag for comparing the ranks' modes, whose constants differ between MPIs. */
 enum { SEQUENTIAL_FLAG = 1 << 16 };
 
-/* By the hash of a name: where this rank last opened it, if not at the job's home. */
+/* By the hash of a name: where this rank last opened it. The job's home is the empty name, which
+ * is kept only in separate worlds. */
 static gs_map places;
 static const char OWN_SITE[] = "/";
 
@@ -41,7 +42,8 @@ static uint64_t hash_of(const char *name) {
 
 static void remember(const char *name, const char *home) {
     free(gs_map_remove(&places, hash_of(name)));
-    if (*home) gs_map_put(&places, hash_of(name), strcpy(gs_alloc(strlen(home) + 1), home));
+    if (*home || gs_grid.separate)
+        gs_map_put(&places, hash_of(name), strcpy(gs_alloc(strlen(home) + 1), home));
 }
 
 static void read_hint(MPI_Info info, const char *key, char *value, int capacity) {
@@ -166,11 +168,29 @@ static int open_at_home(MPI_Comm comm, const char *name, int amode, const hints 
     return error;
 }
 
+static int raise_without_file(gs_fault fault) {
+    MPI_File with_default_handler = gs_placeholder_open();
+    int error = gs_fault_raise(with_default_handler, fault);
+    gs_placeholder_close(&with_default_handler);
+    return error;
+}
+
+static int refuse_home_to_visitor(void) {
+    gs_fault fault = {GS_NOT_ALLOWED,
+                      "a machine that has joined cannot use the hint gridspan_home"};
+    gs_fault_print(fault);
+    return raise_without_file(fault);
+}
+
 int gs_File_open(MPI_Comm comm, const char *name, int amode, MPI_Info info, MPI_File *handle) {
     hints given = hints_of(info);
     gs_comm *spanning = gs_comm_find(comm);
     if (spanning && spanning->is_inter) return gs_no_inter(spanning);
     if (spanning && gs_comm_has_guests(spanning)) return gs_refuse(comm);
+    if (gs_grid.visiting && *given.home) {
+        *handle = MPI_FILE_NULL;
+        return refuse_home_to_visitor();
+    }
     /* The job's home may have no copy of a global file, or that of another application. */
     if (spanning && !*given.home && name && gs_global_is_copy(without_driver(name)))
         strcpy(given.home, OWN_SITE);
@@ -211,10 +231,13 @@ int gs_File_close(gs_file *file, MPI_File *handle) {
 }
 
 /* The call has no communicator, so the file is sought where it was opened, or else at the job's
- * home, or else at this site. */
+ * home, or else at this site. The home's files are not those of another world or of a visitor. */
 int gs_File_delete(const char *name, MPI_Info info) {
     hints given = hints_of(info);
     const char *last = name ? gs_map_get(&places, hash_of(name)) : NULL;
+    if (gs_grid.visiting)
+        return *given.home ? refuse_home_to_visitor() : native.File_delete(name, info);
+    if (!last && gs_grid.separate) last = OWN_SITE;
     if (!*given.home && last) snprintf(given.home, sizeof given.home, "%s", last);
     if (!strcmp(given.home, OWN_SITE)) return native.File_delete(name, info);
     gs_file_body body = {0};
@@ -222,9 +245,5 @@ int gs_File_delete(const char *name, MPI_Info info) {
     bool is_absent = fault.kind == GS_NO_SUCH_FILE || fault.kind == GS_NOT_SERVED;
     if ((!fault.kind && body.value) || (is_absent && !*given.home))
         return native.File_delete(name, info);
-    if (!fault.kind) return MPI_SUCCESS;
-    MPI_File with_default_handler = gs_placeholder_open();
-    int error = gs_fault_raise(with_default_handler, fault);
-    gs_placeholder_close(&with_default_handler);
-    return error;
+    return fault.kind ? raise_without_file(fault) : MPI_SUCCESS;
 }

@@ -188,14 +188,32 @@ static gs_fault finish(stream *all, gs_pieces *pieces) {
     return all->fault ? gs_fault_of(all->fault, "%s", all->text) : GS_NO_FAULT;
 }
 
-gs_fault gs_replica_fetch(gs_replica *copy, const gs_loan *loan) {
+static gs_fault name_is_taken(const char *path) {
+    return gs_fault_of(GS_FILE_EXISTS,
+                       "%s exists, and is not replaced; remove it, or give each application "
+                       "a local name of its own",
+                       path);
+}
+
+static gs_fault put_in_place(const char *draft, const char *path) {
+    if (!link(draft, path)) return GS_NO_FAULT;
+    /* Some file systems have no links, and a rename alone would replace another's file. */
+    int reserved = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (reserved < 0) return errno == EEXIST ? name_is_taken(path) : disk_fault(path);
+    close(reserved);
+    if (!rename(draft, path)) return GS_NO_FAULT;
+    gs_fault fault = disk_fault(path);
+    unlink(path);
+    return fault;
+}
+
+gs_fault gs_replica_fetch(gs_replica *copy, const gs_loan *loan, uint64_t token) {
+    struct stat found;
+    if (!lstat(copy->path, &found)) return name_is_taken(copy->path);
+    char draft[MARK_BYTES];
+    name_mark(draft, copy->path, token);
     stream all = {.copy = copy, .loan = loan};
-    all.file = open(copy->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (all.file < 0 && errno == EEXIST)
-        return gs_fault_of(GS_FILE_EXISTS,
-                           "%s exists, and is not replaced; remove it, or give each application "
-                           "a local name of its own",
-                           copy->path);
+    all.file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (all.file < 0) return disk_fault(copy->path);
     gs_pieces pieces = {0};
     for (int64_t offset = 0; offset < loan->size && !all.fault; offset += CHUNK_BYTES) {
@@ -204,7 +222,8 @@ gs_fault gs_replica_fetch(gs_replica *copy, const gs_loan *loan) {
     }
     gs_fault fault = finish(&all, &pieces);
     copy->digest = all.digest;
-    if (fault.kind) unlink(copy->path);
+    if (!fault.kind) fault = put_in_place(draft, copy->path);
+    unlink(draft);
     return fault;
 }
 

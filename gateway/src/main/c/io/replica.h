@@ -30,8 +30,9 @@ void gs_replica_unmark(const gs_replica *copy, uint64_t token);
 
 static inline bool gs_replica_is_mine(const gs_replica *copy) { return copy->as_fetched >= 0; }
 
-/* Never replaces a file, and leaves none if it fails. */
-gs_fault gs_replica_fetch(gs_replica *copy, const gs_loan *loan);
+/* Never replaces a file, and leaves none if it fails. The copy has the mark's name until it is
+ * whole. */
+gs_fault gs_replica_fetch(gs_replica *copy, const gs_loan *loan, uint64_t token);
 
 /* Sends what has changed, and gives the copy's size. One that was removed has not changed. */
 gs_fault gs_replica_send_changes(const gs_replica *copy, const gs_loan *loan, int64_t *size,

@@ -248,6 +248,22 @@ final class MachinesTest {
     assertThat(awaitEnd(1).failed()).isFalse();
   }
 
+  @Test
+  @Tag("long")
+  void aMachineIsRefusedTheFilesOfOtherSitesAndStays() {
+    Path source = Checkout.SOURCES.resolve("c/machine_files.c");
+    Path header = source.resolveSibling("assertions.h");
+    Result submitted =
+        gridspan("submit", "--site", "a:1:openmpi", "--machines-only", source, header);
+    job = Long.parseLong(submitted.succeeded().out().strip());
+    here.atEnd(() -> api.post("/jobs/" + job + "/cancel", Map.of()));
+    join("b", 1, "mpich");
+
+    api.await(job, JobState.SUCCEEDED);
+    assertThat(api.log(job)).contains("the machine has stayed");
+    assertThat(awaitEnd(1).failed()).isFalse();
+  }
+
   private void submit(String sites, int patienceSeconds, String... script) throws IOException {
     List<Object> files = new ArrayList<>();
     for (String name : List.of("machines.c", "assertions.h")) {
