@@ -1,5 +1,6 @@
 /* Global files. The first argument names the case. ConnIoTest publishes files whose 64-bit word i
  * is word(i), and checks what they hold afterwards. */
+#include <signal.h>
 #include <stdbool.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -217,6 +218,30 @@ static void ambiguous(void) {
     CHECK_CLASS(MPI_Conn_getfile("both", "local", NULL, WORLD), MPI_ERR_BAD_FILE);
 }
 
+/* The link breaks before "go", and is back some time after it. */
+static void outage(void) {
+    OK(MPI_Conn_getfile("field", "local", NULL, WORLD));
+    put("local", 0, "mine");
+    say("holding");
+    await_file("go");
+    for (int tries = 0; MPI_Conn_releasefile("local", WORLD); usleep(200000)) CHECK(++tries < 150);
+}
+
+/* The get waits until the other site is linked. */
+static void tidy(void) {
+    OK(MPI_Conn_getfile("field", "local", NULL, WORLD));
+    OK(MPI_File_delete("result", MPI_INFO_NULL));
+    CHECK(MPI_File_delete("result", MPI_INFO_NULL));
+}
+
+/* The limit's signal kills the rank in the middle of the get. */
+static void interrupted(void) {
+    signal(SIGXFSZ, SIG_DFL);
+    CHECK(!setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}));
+    CHECK(!setrlimit(RLIMIT_FSIZE, &(struct rlimit){MIB, MIB}));
+    MPI_Conn_getfile("field", "local", NULL, WORLD);
+}
+
 int main(int count, char **arguments) {
     start(&count, &arguments);
     for (char **name = arguments + 1; *name; name++) {
@@ -235,6 +260,10 @@ int main(int count, char **arguments) {
         if (!strcmp(*name, "second")) coupled(1);
         if (!strcmp(*name, "bereaved")) bereaved();
         if (!strcmp(*name, "ambiguous")) ambiguous();
+        if (!strcmp(*name, "outage")) outage();
+        if (!strcmp(*name, "tidy")) tidy();
+        if (!strcmp(*name, "interrupted")) interrupted();
+        if (!strcmp(*name, "failing")) return finish("conn_io") + 3;
         if (!strcmp(*name, "idle")) await_file("go");
         MPI_Barrier(WORLD);
     }

@@ -192,7 +192,10 @@ final class ConnIoTest {
     here.write("b/go", "");
 
     assertThat(borrower.finish().passedOn(1).err())
-        .contains("site a is gone; the copy changed is kept", "changed was not released");
+        .contains(
+            "site a is gone; the copy changed is kept",
+            "changed was not released",
+            "rank 0: MPI_Conn_releasefile");
     assertThat(here.path("b/changed")).hasBinaryContent(put(words(1000), 0, "mine"));
     assertThat(here.path("a/field")).hasBinaryContent(words(1000));
   }
@@ -211,7 +214,56 @@ final class ConnIoTest {
     Job job = worlds("nothing", "ambiguous").with("--publish", "both=file");
     Running first = job.with("--publish", "only@a=other").as("a").in("a").start();
     assertThat(job.as("b").in("b").run().passedOn(1).err()).contains("a and b all publish 'both'");
-    first.finish().passedOn(3);
+    assertThat(first.finish().passedOn(3).err()).contains("a and b both publish 'both'");
+  }
+
+  @Test
+  @Tag("long")
+  void publisherOutlastsItsBadStatusAndABrokenLink() throws IOException {
+    write("a/field", words(1000));
+    Job job = worlds("failing", "outage").with("--publish", "field@a=field", "--silence", 3);
+    Running publisher = job.as("a").in("a").start();
+    Running borrower = job.as("b").in("b").start();
+    borrower.await("holding");
+    publisher.await("site a has ended, and is waiting for site b");
+    here.command("kill", "-STOP", publisher.handle().pid()).run().succeeded();
+    here.write("b/go", "");
+    borrower.await("site a is gone; the copy local is kept");
+    here.command("kill", "-CONT", publisher.handle().pid()).run().succeeded();
+
+    borrower.finish().passedOn(1);
+    publisher.finish().exitedWith(3);
+    assertThat(here.path("a/field")).hasBinaryContent(put(words(1000), 0, "mine"));
+  }
+
+  @Test
+  @Tag("long")
+  void worldDeletesItsOwnFileAndNotTheHomes() throws IOException {
+    here.write("a/result", "of a");
+    here.write("b/result", "of b");
+    Job job = worlds("nothing", "tidy").with("--publish", "field@a=field");
+    Running home = job.as("a").in("a").start();
+    assertThat(job.as("b").in("b").run().passedOn(1).err()).containsPattern("rank 0: .* not rel");
+    home.finish().passedOn(3);
+    assertThat(here.path("a/result")).hasContent("of a");
+    assertThat(here.path("b/result")).doesNotExist();
+  }
+
+  @Test
+  @Tag("long")
+  void stripesAreNotAwaitedFromAWorldThatHasEnded() throws IOException {
+    write("input", words(10));
+    Job job = worlds("nothing", "lonely").with("--publish", "input@a=input");
+    assertThat(job.whole().run().passedOn(1).err()).contains("application 1 of 2 cannot ask");
+  }
+
+  @Test
+  @Tag("long")
+  void interruptedGetLeavesNothingUnderTheLocalName() throws IOException {
+    write("field", words(1 << 19));
+    Job job = here.job("a:1:mpich").with("--publish", "field=field");
+    assertThat(job.running(program(), "interrupted").whole().run().status()).isPositive();
+    assertThat(namesIn(".")).doesNotContain("local").anyMatch(name -> name.startsWith(".local."));
   }
 
   private Job worlds(String first, String second) throws IOException {

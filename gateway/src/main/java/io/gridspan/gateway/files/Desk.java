@@ -94,7 +94,8 @@ final class Desk {
             published.patience(),
             new Publisher(published, sites, self, tally, office.disk(), office.own()),
             (site, request, onReply) -> uplink(site).ask(request, onReply),
-            System::nanoTime);
+            System::nanoTime,
+            office::say);
     departures = new int[sites.count()];
   }
 
@@ -111,6 +112,10 @@ final class Desk {
 
   void afterRanks(Runnable onUnneeded) {
     globals.afterRanks(onUnneeded);
+  }
+
+  GlobalFiles globals() {
+    return globals;
   }
 
   Reception reception() {

@@ -109,6 +109,23 @@ public final class FileService implements FrameSink {
     tasks.add(desk -> desk.onSiteGone(site));
   }
 
+  /** The site will not come back as it is, unlike one whose link merely breaks. */
+  public void onSiteLeaving(int site) {
+    tasks.add(desk -> desk.globals().onSiteLeaving(site));
+  }
+
+  /** The site's ranks have ended, and it will not be started again. */
+  public void onSiteFinished(int site) {
+    tasks.add(desk -> desk.globals().onSiteFinished(site));
+  }
+
+  /** For a linked site that has options of its own, and whose ranks did not wait for this one. */
+  public void warnOfNamesSharedWith(int site) {
+    if (!settings.published().entries().isEmpty()) {
+      submit(desk -> desk.globals().warnOfNamesSharedWith(site));
+    }
+  }
+
   /**
    * For a site that may end before the others, once its own ranks have ended. The result completes
    * when no other site can need the files that this one publishes.

@@ -196,8 +196,10 @@ public final class Gateway implements AutoCloseable {
    */
   public void runsBeside(Gateway other) {
     sharesProcess = true;
-    other.ranksGone.thenRunAsync(
-        () -> connections.onSiteEnded(other.settings.self()), network::execute);
+    int site = other.settings.self();
+    other.ranksGone.thenRunAsync(() -> connections.onSiteEnded(site), network::execute);
+    other.ranksGone.thenRun(() -> tellFiles(own -> own.onSiteFinished(site)));
+    other.report.thenRun(() -> tellFiles(own -> own.onSiteLeaving(site)));
   }
 
   /** Of a world of its own: completes before any other site hears of a failure here. */
@@ -259,6 +261,10 @@ public final class Gateway implements AutoCloseable {
     network.close();
   }
 
+  private void tellFiles(Consumer<FileService> news) {
+    Optional.ofNullable(files).ifPresent(news);
+  }
+
   /** Tells the other worlds that this one's ranks have gone. Its links stay up. */
   private void closeWorld(String failure) {
     if (settings.separate()) {
@@ -271,7 +277,11 @@ public final class Gateway implements AutoCloseable {
     closeWorld("");
     Staging own = staging;
     FileService service = files;
-    if (settings.separate() && service != null && outcome.status() == 0) {
+    if (settings.separate() && service != null) {
+      if (outcome.status() != 0) {
+        complaintsExpected.complete(null);
+        ownOutcome.complete(outcome);
+      }
       // Other worlds may still need the files that this site has published.
       service.afterRanks().thenRunAsync(() -> course.onRanksFinished(outcome), network::execute);
     } else if (own == null
@@ -286,6 +296,9 @@ public final class Gateway implements AutoCloseable {
       router.addSite(site, frames);
       recording.ifPresent(own -> own.onLinkUp(site));
       Optional.ofNullable(staging).ifPresent(own -> own.onLinkUp(site));
+      if (settings.separate() && !sharesProcess) {
+        tellFiles(own -> own.warnOfNamesSharedWith(site));
+      }
       course.onLinkUp(site);
       connections.onLinkUp(site);
     }
@@ -304,7 +317,7 @@ public final class Gateway implements AutoCloseable {
       if (settings.separate()) {
         router.removeSite(site);
         connections.onLinkDown(site, message);
-        Optional.ofNullable(files).ifPresent(own -> own.onSiteGone(site));
+        tellFiles(own -> own.onSiteGone(site));
       }
       course.onSiteLost(site, message);
       recording.ifPresent(own -> own.onSiteLost(site));
@@ -326,6 +339,7 @@ public final class Gateway implements AutoCloseable {
 
     @Override
     public void onSiteLeaving(int site) {
+      tellFiles(own -> own.onSiteLeaving(site));
       mesh.drop(site);
     }
 

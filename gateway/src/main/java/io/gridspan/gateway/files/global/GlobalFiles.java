@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,10 +32,12 @@ public final class GlobalFiles {
     RUNNING,
     /** Its ranks have ended, and it may still publish. */
     ENDED,
+    /** Its link broke while its ranks ran, so it may come back for its loans. */
+    LOST,
     GONE
   }
 
-  private static final long QUIET_STAY_NS = 5_000_000_000L;
+  private static final long QUIET_NS = 5_000_000_000L;
 
   private final Sites sites;
   private final int self;
@@ -42,7 +45,16 @@ public final class GlobalFiles {
   private final Publisher publisher;
   private final Post post;
   private final LongSupplier nanos;
+  private final Consumer<String> log;
   private final Presence[] presence;
+  private final long[] lostNs;
+
+  /** The sites that have announced the end of their link. */
+  private final BitSet leaving = new BitSet();
+
+  /** The sites whose ranks have ended and cannot be started again. */
+  private final BitSet finished = new BitSet();
+
   private final List<Search> searches = new ArrayList<>();
   private @Nullable Runnable onUnneeded;
   private long endedNs;
@@ -53,13 +65,16 @@ public final class GlobalFiles {
       Duration patience,
       Publisher publisher,
       Post post,
-      LongSupplier nanos) {
+      LongSupplier nanos,
+      Consumer<String> log) {
     this.sites = sites;
     this.self = self;
     this.patience = patience;
     this.publisher = publisher;
     this.post = post;
     this.nanos = nanos;
+    this.log = log;
+    lostNs = new long[sites.count()];
     presence = new Presence[sites.count()];
     Arrays.fill(presence, Presence.AWAITED);
     presence[self] = Presence.RUNNING;
@@ -75,15 +90,51 @@ public final class GlobalFiles {
 
   public void onLinkUp(int site) {
     presence[site] = Presence.RUNNING;
+    leaving.clear(site);
     if (presence[self] == Presence.ENDED) {
       sayEnded(site);
     }
     List.copyOf(searches).forEach(search -> search.ask(site));
   }
 
+  /** A get before the link was up has taken its own site's file, and met no error. */
+  public void warnOfNamesSharedWith(int site) {
+    for (String name : publisher.names()) {
+      post.ask(
+          site,
+          lookup(name),
+          answer -> {
+            if (isFound(answer)) {
+              log.accept(
+                  ("sites %s and %s both publish '%s', so a get may have taken either file; name"
+                          + " the one that has it, as in --publish NAME@SITE=PATH")
+                      .formatted(sites.name(self), sites.name(site), name));
+            }
+          });
+    }
+  }
+
+  /** Its link is down. */
   public void onSiteGone(int site) {
-    presence[site] = Presence.GONE;
-    publisher.onSiteLeft(site);
+    if (presence[site] == Presence.RUNNING && !leaving.get(site) && !finished.get(site)) {
+      presence[site] = Presence.LOST;
+      lostNs[site] = nanos.getAsLong();
+      publisher.onLinkLost(site);
+    } else {
+      forget(site);
+    }
+  }
+
+  public void onSiteLeaving(int site) {
+    leaving.set(site);
+    if (!isLinked(site)) {
+      forget(site);
+    }
+  }
+
+  /** Its ranks have ended for good. It may still publish. */
+  public void onSiteFinished(int site) {
+    finished.set(site);
   }
 
   /** This site's ranks have ended. The task runs once no other site can need its files. */
@@ -91,6 +142,7 @@ public final class GlobalFiles {
     presence[self] = Presence.ENDED;
     endedNs = nanos.getAsLong();
     onUnneeded = then;
+    finished.set(self);
     publisher.onSiteLeft(self);
     for (int site = 0; site < presence.length; site++) {
       if (site != self && isLinked(site)) {
@@ -127,12 +179,12 @@ public final class GlobalFiles {
   public void advance() {
     long nowNs = nanos.getAsLong();
     publisher.advance(nowNs);
-    for (Search search : List.copyOf(searches)) {
-      if (search.isOver(nowNs)) {
-        searches.remove(search);
-        search.conclude();
-      }
+    if (!finished.isEmpty()) {
+      // Not at once, since another thread of a rank that waits may be about to ask.
+      publisher.cancelHopeless(ranksLeft(), nowNs - QUIET_NS);
     }
+    giveUpOnLostSites(nowNs);
+    List.copyOf(searches).forEach(search -> search.advance(nowNs));
     Runnable then = onUnneeded;
     if (then != null && !isNeeded(nowNs)) {
       onUnneeded = null;
@@ -142,11 +194,11 @@ public final class GlobalFiles {
 
   /** The sites for whose sake this one stays, once that has lasted long enough to puzzle a user. */
   public Optional<String> reasonToStay() {
-    if (onUnneeded == null || nanos.getAsLong() - endedNs < QUIET_STAY_NS) {
+    if (onUnneeded == null || nanos.getAsLong() - endedNs < QUIET_NS) {
       return Optional.empty();
     }
     BitSet others = sitesThatAre(Presence.AWAITED);
-    others.or(sitesThatAre(Presence.RUNNING));
+    others.or(possibleBorrowers());
     return others.isEmpty() ? Optional.empty() : Optional.of(namesOf(others));
   }
 
@@ -157,7 +209,46 @@ public final class GlobalFiles {
   private boolean isNeeded(long nowNs) {
     boolean awaitsSite = !sitesThatAre(Presence.AWAITED).isEmpty() && isWithin(endedNs, nowNs);
     return publisher.hasFiles()
-        && (publisher.isMerging() || awaitsSite || !sitesThatAre(Presence.RUNNING).isEmpty());
+        && (publisher.isMerging() || awaitsSite || !possibleBorrowers().isEmpty());
+  }
+
+  private BitSet possibleBorrowers() {
+    BitSet found = sitesThatAre(Presence.RUNNING);
+    found.or(sitesThatAre(Presence.LOST));
+    return found;
+  }
+
+  private long ranksLeft() {
+    return IntStream.range(0, presence.length)
+        .filter(site -> !finished.get(site))
+        .mapToLong(site -> sites.get(site).ranks())
+        .sum();
+  }
+
+  private void giveUpOnLostSites(long nowNs) {
+    for (int site = 0; site < presence.length; site++) {
+      if (presence[site] == Presence.LOST && !isWithin(lostNs[site], nowNs)) {
+        forget(site);
+        if (publisher.hasFiles()) {
+          log.accept(
+              "site %s did not come back in %d s, so site %s takes no release of its copies"
+                  .formatted(sites.name(site), patience.toSeconds(), sites.name(self)));
+        }
+      }
+    }
+  }
+
+  private void forget(int site) {
+    presence[site] = Presence.GONE;
+    publisher.onSiteLeft(site);
+  }
+
+  private static FileMessage lookup(String name) {
+    return new FileMessage(Op.LOOKUP).detail(FileMessage.GLOBAL).words(name);
+  }
+
+  private static boolean isFound(FileMessage answer) {
+    return !answer.isFailure() && answer.value() != 0;
   }
 
   private boolean isWithin(long sinceNs, long nowNs) {
@@ -188,40 +279,67 @@ public final class GlobalFiles {
     }
   }
 
-  /** A rank's {@code GET}, while the sites are asked which of them has the name. */
+  /** A rank's {@code GET}, until it is answered. First the sites are asked which has the name. */
   private final class Search {
     private final FileMessage request;
     private final Consumer<FileMessage> reply;
     private final long sinceNs = nanos.getAsLong();
     private final BitSet publishers = new BitSet();
     private int unanswered;
+    private boolean isConcluded;
+    private boolean hasExplained;
 
     Search(FileMessage request, Consumer<FileMessage> reply) {
       this.request = request;
-      this.reply = reply;
+      this.reply =
+          answer -> {
+            searches.remove(this);
+            reply.accept(answer);
+          };
     }
 
     void ask(int site) {
-      if (isLinked(site)) {
+      if (!isConcluded && isLinked(site)) {
         unanswered++;
         GlobalFiles.this.ask(
             site,
-            new FileMessage(Op.LOOKUP).detail(FileMessage.GLOBAL).words(request.word(0)),
+            lookup(request.word(0)),
             answer -> {
               unanswered--;
-              publishers.set(site, !answer.isFailure() && answer.value() != 0);
+              publishers.set(site, isFound(answer));
             });
       }
     }
 
-    boolean isOver(long nowNs) {
+    void advance(long nowNs) {
+      if (!isConcluded && isOver(nowNs)) {
+        isConcluded = true;
+        conclude();
+      } else if (!hasExplained && unanswered == 0 && nowNs - sinceNs > QUIET_NS) {
+        hasExplained = true;
+        log.accept(
+            "site %s is waiting for %s '%s'"
+                .formatted(sites.name(self), awaited(), request.word(0)));
+      }
+    }
+
+    private String awaited() {
+      if (!isConcluded) {
+        return "site " + namesOf(sitesThatAre(Presence.AWAITED)) + ", which may publish";
+      }
+      return request.word(3).equals("1")
+          ? "site " + namesOf(publishers) + " to lend"
+          : "all " + request.word(3) + " applications to ask for their stripes of";
+    }
+
+    private boolean isOver(long nowNs) {
       return unanswered == 0
           && (!publishers.isEmpty()
               || sitesThatAre(Presence.AWAITED).isEmpty()
               || !isWithin(sinceNs, nowNs));
     }
 
-    void conclude() {
+    private void conclude() {
       if (publishers.cardinality() == 1) {
         GlobalFiles.this.ask(publishers.nextSetBit(0), request, reply);
       } else {
@@ -232,6 +350,7 @@ public final class GlobalFiles {
     private Fault unknown() {
       BitSet awaited = sitesThatAre(Presence.AWAITED);
       BitSet gone = sitesThatAre(Presence.GONE);
+      gone.or(sitesThatAre(Presence.LOST));
       String text = "no site publishes '" + request.word(0) + "'; see --publish";
       if (!awaited.isEmpty()) {
         text += ". Site %s did not come in %d s".formatted(namesOf(awaited), patience.toSeconds());

@@ -36,6 +36,10 @@ final class Meeting {
     return IntStream.range(0, isHere.length).filter(number -> !isHere[number]).boxed().toList();
   }
 
+  long ranks() {
+    return claims.stream().mapToLong(Claim::ranks).sum();
+  }
+
   Stripes stripesOf(Claim claim) {
     int[] ranks = new int[claims.size()];
     claims.forEach(each -> ranks[each.application()] = each.ranks());

@@ -64,7 +64,8 @@ public final class Publisher {
       Loan loan = loans.get(request.file());
       try {
         if (loan == null) {
-          throw new Fault(Fault.IO, "the site has been started again, or has lost the borrower");
+          throw new Fault(
+              Fault.IO, "the site has been started again, or has given up on the borrower");
         }
         serve(from, loan, request, reply);
       } catch (IOException e) {
@@ -87,14 +88,34 @@ public final class Publisher {
     }
   }
 
-  /** Its applications need nothing more. */
-  void onSiteLeft(int site) {
+  /** Ends the meetings from before that time in which all the ranks that are left wait. */
+  void cancelHopeless(long ranksLeft, long beforeNs) {
+    for (Meeting meeting : List.copyOf(meetings.values())) {
+      if (meeting.ranks() >= ranksLeft && beforeNs - meeting.sinceNs >= 0) {
+        String cause =
+            "application %d of %d cannot ask for its stripes, since all other ranks have ended"
+                .formatted(meeting.missing().get(0), meeting.claims.get(0).applications());
+        cancel(meeting, new Fault(Fault.IO, cause));
+      }
+    }
+  }
+
+  /**
+   * Its open requests have failed, but it may come back. Its journals stay too, since a release
+   * that had no request under way goes on unaware.
+   */
+  void onLinkLost(int site) {
     for (Meeting meeting : List.copyOf(meetings.values())) {
       if (meeting.claims.stream().anyMatch(claim -> claim.site() == site)) {
         String cause = "the application at site " + sites.name(site) + " is gone";
         cancel(meeting, new Fault(Fault.IO, cause));
       }
     }
+  }
+
+  /** Its applications need nothing more. */
+  void onSiteLeft(int site) {
+    onLinkLost(site);
     Map.copyOf(loans)
         .forEach(
             (number, loan) -> {
@@ -106,6 +127,10 @@ public final class Publisher {
 
   boolean hasFiles() {
     return !publications.at(self).isEmpty();
+  }
+
+  List<String> names() {
+    return publications.at(self).stream().map(Publications.Entry::name).toList();
   }
 
   boolean isMerging() {
