@@ -165,8 +165,27 @@ static void names_hints_and_kind(void) {
     MPI_Comm_free(&made);
 }
 
-CONFORMANCE_MAIN("communicators", CASE(split_orders_by_key_then_rank),
-                 CASE(split_leaves_out_ranks_and_whole_sites),
+/* Open MPI makes a group's communicator by messages on the parent, which nobody must intercept. */
+static void group_beside_a_wildcard_receive(void) {
+    MPI_Group everyone;
+    MPI_Request request;
+    int heard;
+    MPI_Comm_group(comm, &everyone);
+    MPI_Irecv(&heard, 1, MPI_INT, MPI_ANY_SOURCE, 99, comm, &request);
+    for (int round = 0; round < 100; round++) {
+        MPI_Comm made;
+        MPI_Comm_create_group(comm, everyone, 1, &made);
+        CHECK_EQ(sum_over(made, 1), size);
+        MPI_Comm_free(&made);
+    }
+    send_int(rank, far - rank, 99, comm);
+    MPI_Wait(&request, NO_STATUS);
+    CHECK_EQ(heard, far - rank);
+    MPI_Group_free(&everyone);
+}
+
+CONFORMANCE_MAIN("communicators", CASE(group_beside_a_wildcard_receive),
+                 CASE(split_orders_by_key_then_rank), CASE(split_leaves_out_ranks_and_whole_sites),
                  GRIDSPAN_CASE(shared_memory_ends_at_the_site), CASE(create_from_one_group),
                  CASE(create_from_disjoint_groups), CASE(create_group_needs_only_its_members),
                  CASE(comparison), CASE(one_rank_at_each_site), CASE(names_hints_and_kind))

@@ -202,6 +202,26 @@ static void duplicates_do_not_block(void) {
     MPI_Comm_free_keyval(&key);
 }
 
+/* Open MPI's duplicate goes on by nonblocking collectives of its own on the parent. */
+static void blocking_calls_beside_a_duplicate(void) {
+    MPI_Comm parents[] = {comm, site_comm}, made[2];
+    for (int round = 0; round < 40; round++) {
+        MPI_Comm parent = parents[round % 2];
+        MPI_Request request;
+        int value = rank_in(parent) ? -1 : round;
+        MPI_Comm_idup(parent, &made[0], &request);
+        usleep((unsigned)(scramble((uint64_t)(round * size + rank)) % 500));
+        MPI_Bcast(&value, 1, MPI_INT, 0, parent);
+        /* On a communicator of its own, Open MPI 4.1 can hang in this. */
+        MPI_Comm_dup(comm, &made[1]);
+        MPI_Wait(&request, NO_STATUS);
+        for (int i = 0; i < 2; i++) {
+            CHECK_EQ(sum_over(made[i], value), round * size_of(made[i]));
+            MPI_Comm_free(&made[i]);
+        }
+    }
+}
+
 /* Where the site's MPI lacks the nonblocking call, the blocking one is its partner. */
 static void sending_and_receiving_in_one_request(void) {
     int next = (rank + 1) % size, before = (rank + far) % size, value = rank, heard;
@@ -223,4 +243,5 @@ static void sending_and_receiving_in_one_request(void) {
 CONFORMANCE_MAIN("persistent", CASE(everyone_to_everyone_in_every_mode),
                  CASE(cancelled_and_freed_runs), GRIDSPAN_CASE(starting_twice_is_an_error),
                  GRIDSPAN_CASE(collectives_read_their_buffers_at_each_start),
-                 CASE(duplicates_do_not_block), GRIDSPAN_CASE(sending_and_receiving_in_one_request))
+                 CASE(duplicates_do_not_block), GRIDSPAN_CASE(blocking_calls_beside_a_duplicate),
+                 GRIDSPAN_CASE(sending_and_receiving_in_one_request))

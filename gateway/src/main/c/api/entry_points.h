@@ -10,6 +10,7 @@
 #include "coll/short_allreduce.h"
 #include "comm/comm.h"
 #include "comm/group.h"
+#include "comm/idup.h"
 #include "comm/inter.h"
 #include "data/op.h"
 #include "io/file.h"

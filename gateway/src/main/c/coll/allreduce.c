@@ -42,10 +42,8 @@ int gs_plan_Allreduce(const void *input, void *output, MPI_Count count, MPI_Data
     return MPI_SUCCESS;
 }
 
-void (*gs_before_barrier)(void);
-
 int gs_plan_Barrier(gs_schedule *plan) {
-    if (gs_before_barrier) gs_before_barrier();
+    gs_plan_as_barrier(plan);
     /* Agreeing on the outcome is a barrier already. */
     if (gs_comm_has_guests(gs_schedule_comm(plan))) return MPI_SUCCESS;
     gs_reduction *nothing = gs_plan_alloc(plan, 1, sizeof *nothing);

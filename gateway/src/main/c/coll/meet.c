@@ -3,15 +3,10 @@
 #include "base/fail.h"
 #include "base/grid.h"
 #include "comm/comm.h"
+#include "comm/idup.h"
 #include "p2p/completion.h"
 #include "p2p/internal.h"
 #include "p2p/progress.h"
-
-int gs_await_comm(MPI_Comm comm) {
-    MPI_Request started;
-    int error = native.Ibarrier(comm, &started);
-    return error ? error : gs_wait_native(comm, &started, MPI_STATUS_IGNORE);
-}
 
 /* Dissemination: log2(n) rounds. */
 void gs_meet(gs_group group, gs_envelope envelope) {
@@ -27,14 +22,37 @@ void gs_meet(gs_group group, gs_envelope envelope) {
     }
 }
 
-/* Windows and files do not give their communicator away. The members name the meeting instead. */
-static int await_group(int error, MPI_Group *handle) {
-    gs_group group;
-    if (error || (error = gs_group_read(*handle, &group))) return error;
+/* The members name the meeting, where there is no communicator to hold it on. Frees the group. */
+static void meet_by_name(gs_group group) {
     uint32_t name = 0;
     for (int i = 0; i < group.size; i++) name = name * 16777619 + (uint32_t)group.endpoints[i] + 1;
     gs_meet(group, (gs_envelope){.context = GS_SITE_CONTEXT, .tag = name});
     free(group.endpoints);
+}
+
+static int by_number(const void *one, const void *other) {
+    return *(const int *)one - *(const int *)other;
+}
+
+int gs_await_comm(MPI_Comm comm) {
+    if (gs_must_block_on(comm)) {
+        gs_group near = gs_comm_members(comm), far = gs_comm_remote_members(comm);
+        gs_group members = gs_group_joined(near, far);
+        free(near.endpoints);
+        free(far.endpoints);
+        qsort(members.endpoints, (size_t)members.size, sizeof(int), by_number);
+        return meet_by_name(members), MPI_SUCCESS;
+    }
+    MPI_Request started;
+    int error = native.Ibarrier(comm, &started);
+    return error ? error : gs_wait_native(comm, &started, MPI_STATUS_IGNORE);
+}
+
+/* Windows and files do not give their communicator away. */
+static int await_group(int error, MPI_Group *handle) {
+    gs_group group;
+    if (error || (error = gs_group_read(*handle, &group))) return error;
+    meet_by_name(group);
     return native.Group_free(handle);
 }
 

@@ -42,6 +42,7 @@ struct gs_schedule {
     uint32_t number;
     MPI_Op op;
     int error;
+    bool is_barrier;
     bool agreeing, settled; /* with portable members: see agree() */
     int64_t lanes, started, ended;
     gs_lane_function *build;
@@ -219,7 +220,10 @@ gs_schedule *gs_schedule_new(gs_comm *comm) {
     return plan;
 }
 
-static gs_request *launch(gs_schedule *plan) {
+void (*gs_before_barrier)(void);
+
+gs_request *gs_schedule_launch(gs_schedule *plan) {
+    if (plan->is_barrier && gs_before_barrier) gs_before_barrier();
     gs_request *request = plan->request = gs_request_new(gs_raw(NULL, 0, GS_UNKNOWN), plan->comm);
     gs_request_expect(request);
     plan->started = plan->ended = plan->error = 0;
@@ -231,20 +235,29 @@ static gs_request *launch(gs_schedule *plan) {
 
 int gs_schedule_run(gs_schedule *plan, int error) {
     if (error) return destroy(plan), error;
-    gs_request *request = launch(plan);
+    gs_request *request = gs_schedule_launch(plan);
     gs_request_await(request);
     return gs_request_finish(request, MPI_STATUS_IGNORE);
 }
 
+int gs_schedule_run_quietly(gs_schedule *plan, int error) {
+    if (error) return destroy(plan), error;
+    gs_request *request = gs_schedule_launch(plan);
+    gs_request_await(request);
+    error = request->error;
+    gs_request_destroy(request);
+    return error;
+}
+
 int gs_schedule_start(gs_schedule *plan, int error, MPI_Request *started) {
     if (error) return destroy(plan), error;
-    *started = gs_request_publish(launch(plan));
+    *started = gs_request_publish(gs_schedule_launch(plan));
     gs_progress();
     return MPI_SUCCESS;
 }
 
 static int start_again(gs_persistent *persistent, gs_request **run) {
-    *run = launch((gs_schedule *)persistent);
+    *run = gs_schedule_launch((gs_schedule *)persistent);
     return MPI_SUCCESS;
 }
 
@@ -297,6 +310,8 @@ void gs_plan_copy(gs_schedule *plan, gs_data from, gs_data to) {
 void gs_plan_copy_last(gs_schedule *plan, gs_data from, gs_data to) {
     add_step(&plan->last_copies, (step){.kind = COPY, .data = from, .target = to});
 }
+
+void gs_plan_as_barrier(gs_schedule *plan) { plan->is_barrier = true; }
 
 void gs_plan_variant(gs_schedule *plan) { plan->number |= 1; }
 

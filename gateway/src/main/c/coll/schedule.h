@@ -25,8 +25,12 @@ gs_comm *gs_schedule_comm(const gs_schedule *plan);
 
 /* Each takes the result of planning, and frees the schedule in the end. */
 int gs_schedule_run(gs_schedule *plan, int error);
+int gs_schedule_run_quietly(gs_schedule *plan, int error); /* raises no error of the run */
 int gs_schedule_start(gs_schedule *plan, int error, MPI_Request *started);
 int gs_schedule_keep(gs_schedule *plan, int error, MPI_Request *persistent);
+
+/* Starts one whose planning has succeeded, and makes no progress. The request is unpublished. */
+gs_request *gs_schedule_launch(gs_schedule *plan);
 
 /* Zeroed memory that lasts as long as the schedule. */
 void *gs_plan_alloc(gs_schedule *plan, size_t count, size_t size);
@@ -41,6 +45,9 @@ int gs_plan_root(gs_schedule *plan, int root);
 /* Copies before the first lane starts, or when all have ended. */
 void gs_plan_copy(gs_schedule *plan, gs_data from, gs_data to);
 void gs_plan_copy_last(gs_schedule *plan, gs_data from, gs_data to);
+
+/* Has gs_before_barrier run at each start. */
+void gs_plan_as_barrier(gs_schedule *plan);
 
 /* Marks a collective's second algorithm, so that ranks which disagree on it never mix their data.
  */

@@ -160,6 +160,11 @@ int gs_comm_release(gs_comm *comm) {
     }
     gs_list_remove(&gs_comms, &comm->node);
     if (comm->loose) gs_loose_close(comm);
+    if (comm->departed) {
+        /* No sender is left to cancel what nobody has received. */
+        gs_match_drop_from_now_on(comm->queues);
+        gs_match_drop_from_now_on(gs_queues_of(gs_comm_internal_context(comm)));
+    }
     gs_queues_forget(comm->queues);
     gs_queues_forget(gs_queues_of(gs_comm_internal_context(comm)));
     free(comm->members);

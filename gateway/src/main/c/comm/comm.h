@@ -72,6 +72,8 @@ struct gs_comm {
     gs_side own, other; /* both are the whole in an intracommunicator */
 
     uint32_t operations; /* collectives started so far */
+    int duplicating;     /* unfinished calls of MPI_Comm_idup */
+    int unwatched;       /* while not 0, nothing is probed for on its native part */
     gs_map partitioned;  /* how many such requests were made, by direction, rank and tag */
     gs_cart *cart;
     gs_graph *graph;
@@ -141,6 +143,9 @@ int gs_comm_private_copy(gs_comm *comm, gs_comm **copy);
 int *gs_comm_endpoints(const gs_comm *comm);
 gs_group gs_side_members(const gs_comm *comm, const gs_side *side);
 gs_group gs_comm_members(MPI_Comm handle);
+
+/* The same for the other side, which is empty in an intracommunicator. */
+gs_group gs_comm_remote_members(MPI_Comm handle);
 
 /* The native part is freed with the last reference, so it outlives its receives. */
 static inline void gs_comm_retain(gs_comm *comm) { comm->references++; }

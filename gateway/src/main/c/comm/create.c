@@ -3,11 +3,11 @@
 #include "comm/create.h"
 
 #include "base/errors.h"
-#include "coll/meet.h"
+#include "coll/tree.h"
 #include "comm/native_call.h"
 #include "elastic/loose.h"
-#include "p2p/completion.h"
 #include "p2p/departure.h"
+#include "p2p/progress.h"
 
 enum { NO_COLOR = -1 };
 
@@ -19,22 +19,32 @@ int gs_plan_context(uint64_t *context, gs_schedule *plan) {
     return gs_plan_Bcast(context, 1, MPI_UINT64_T, proposer_in(gs_schedule_comm(plan)), plan);
 }
 
-/* Waits for the members at this site. The loss of another world may have failed only some of them,
- * and the rest must not go on to a native call alone. */
+static void build_meeting(gs_lane *lane, void *failure) {
+    const gs_team *here = gs_lane_comm(lane)->here;
+    gs_data nothing = gs_raw(NULL, 0, GS_UNKNOWN);
+    gs_lane_fail(lane, *(int *)failure);
+    gs_tree_combine(lane, here, nothing);
+    gs_lane_wait(lane);
+    gs_tree_spread(lane, here, 0, nothing);
+}
+
+/* Waits for the members at this site, and for MPI_Comm_idup, with which Open MPI's other calls get
+ * out of step. The loss of another world may have failed only some members, and the rest must not
+ * go on alone. */
 static int await_site(gs_comm *comm, int error) {
-    if (comm->loose || (error && !gs_grid.separate)) return error;
-    if (!gs_grid.separate) return gs_await_comm(comm->handle);
-    int failed = error != MPI_SUCCESS;
-    MPI_Request started;
-    GS_MUST(native.Iallreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_LOR, comm->handle, &started));
-    GS_MUST(gs_wait_native(comm->handle, &started, MPI_STATUS_IGNORE));
-    return error || !failed ? error : gs_raise_lost(comm, false);
+    if (comm->loose) return error;
+    for (gs_patience patience = {0}; comm->duplicating > 0;) gs_idle(&patience);
+    gs_schedule *plan = gs_schedule_new(comm);
+    gs_plan_lanes(plan, 1, build_meeting, &error);
+    int elsewhere = gs_schedule_run_quietly(plan, MPI_SUCCESS);
+    return error || !elsewhere ? error : gs_raise_lost(comm, false);
 }
 
 int gs_comm_private_copy(gs_comm *comm, gs_comm **copy) {
     uint64_t context;
     gs_schedule *plan = gs_schedule_new(comm);
     int error = gs_schedule_run(plan, gs_plan_context(&context, plan));
+    if (gs_grid.separate) error = await_site(comm, error);
     if (!error) *copy = gs_comm_register_copy(comm, gs_grid.self, context);
     return error;
 }
@@ -146,7 +156,7 @@ int gs_Comm_split(gs_comm *comm, int color, int key, MPI_Comm *result) {
 int gs_Comm_split_type(gs_comm *comm, int type, int key, MPI_Info info, MPI_Comm *result) {
     if (comm->loose) return gs_refuse(comm->handle);
     if (comm->is_inter) return gs_no_inter(comm);
-    int error = gs_await_comm(comm->handle);
+    int error = await_site(comm, MPI_SUCCESS);
     if (error) return error;
     gs_absence absence = gs_native_call_begin(true);
     return gs_native_call_end(absence,

@@ -93,8 +93,12 @@ static int create_in(gs_comm *comm, gs_group group, int tag, MPI_Comm *result) {
     gs_envelope envelope = {.context = gs_comm_internal_context(comm), .tag = GROUP_TAGS | tag};
     if (agree(group, envelope, rank_of(comm, group.endpoints[0]), &context))
         return gs_raise_lost(comm, false);
+    /* Open MPI sends on the parent, so every member stops listening there before any begins. */
+    gs_meet_at_birth(group, context);
+    comm->unwatched++;
     gs_meet_at_birth(group, context);
     int error = create_natively(comm->handle, group, tag, result);
+    comm->unwatched--;
     if (error) return error;
     gs_comm_inherit_departures(gs_comm_register(*result, context, group.endpoints, group.size),
                                comm);
@@ -124,9 +128,12 @@ int gs_Comm_create_group(MPI_Comm parent, MPI_Group handle, int tag, MPI_Comm *r
     return error;
 }
 
-static bool has_guests(gs_group group) {
+/* A group does not know whether such members are still there. */
+static bool may_be_lost(gs_group group) {
     for (int i = 0; i < group.size; i++)
-        if (gs_is_guest(group.endpoints[i]) && !gs_is_local(group.endpoints[i])) return true;
+        if (!gs_is_local(group.endpoints[i]) &&
+            (gs_grid.separate || gs_is_guest(group.endpoints[i])))
+            return true;
     return false;
 }
 
@@ -138,7 +145,7 @@ int gs_Comm_create_from_group(MPI_Group handle, const char *name, MPI_Info info,
     if (error) return error;
     *result = MPI_COMM_NULL;
     uint64_t context;
-    if (has_guests(group)) {
+    if (may_be_lost(group)) {
         error = gs_refuse(MPI_COMM_WORLD);
     } else if (gs_group_rank_of(group, gs_grid.endpoint) != MPI_UNDEFINED) {
         error = agree_by_name(group, name, &context);

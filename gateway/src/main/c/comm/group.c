@@ -53,6 +53,13 @@ int gs_group_make(gs_group group, MPI_Group *handle) {
     return error;
 }
 
+gs_group gs_group_joined(gs_group first, gs_group second) {
+    gs_group both = {gs_zeroed((size_t)(first.size + second.size), sizeof(int)), 0};
+    for (int i = 0; i < first.size; i++) both.endpoints[both.size++] = first.endpoints[i];
+    for (int i = 0; i < second.size; i++) both.endpoints[both.size++] = second.endpoints[i];
+    return both;
+}
+
 int *gs_group_index(gs_group group) {
     int *ranks = gs_zeroed((size_t)gs_grid.endpoints, sizeof *ranks);
     for (int endpoint = 0; endpoint < gs_grid.endpoints; endpoint++)

@@ -21,6 +21,9 @@ int gs_group_read(MPI_Group handle, gs_group *group);
 /* Takes over the endpoints. */
 int gs_group_make(gs_group group, MPI_Group *handle);
 
+/* One after the other. The caller frees the endpoints of all three. */
+gs_group gs_group_joined(gs_group first, gs_group second);
+
 /* A table from every endpoint of the job to its rank here or MPI_UNDEFINED; the caller frees it. */
 int *gs_group_index(gs_group group);
 

@@ -1,23 +1,12 @@
 #include "comm/inter.h"
 
-#include <string.h>
-
 #include "base/errors.h"
 #include "coll/meet.h"
 #include "coll/short_allreduce.h"
 #include "comm/create.h"
 #include "comm/from_group.h"
 #include "comm/native_call.h"
-#include "p2p/completion.h"
 #include "p2p/departure.h"
-
-static gs_group joined(gs_group first, gs_group second) {
-    gs_group both = {gs_zeroed((size_t)(first.size + second.size), sizeof(int)),
-                     first.size + second.size};
-    memcpy(both.endpoints, first.endpoints, (size_t)first.size * sizeof(int));
-    memcpy(both.endpoints + first.size, second.endpoints, (size_t)second.size * sizeof(int));
-    return both;
-}
 
 static int join_natively(MPI_Comm side, gs_group both, int other_leader, uint64_t context,
                          MPI_Comm *result) {
@@ -38,7 +27,7 @@ static bool overlap(gs_group one, gs_group other) {
 
 int gs_inter_join(MPI_Comm side, gs_group remote, uint64_t context, bool first, MPI_Comm *result) {
     gs_group own = gs_comm_members(side);
-    gs_group both = first ? joined(own, remote) : joined(remote, own);
+    gs_group both = first ? gs_group_joined(own, remote) : gs_group_joined(remote, own);
     int error;
     if (overlap(own, remote)) {
         error = gs_raise(side, MPI_ERR_GROUP, "the two sides have a member in common");
@@ -60,15 +49,18 @@ typedef struct {
     int32_t size, error;
 } greeting;
 
+/* The root goes on if a receiver is lost, as the others of its site do. */
 static int broadcast(void *buffer, int bytes, int root, MPI_Comm side) {
     gs_comm *comm = gs_comm_find(side);
-    if (comm) {
-        gs_schedule *plan = gs_schedule_new(comm);
-        return gs_schedule_run(plan, gs_plan_Bcast(buffer, bytes, MPI_BYTE, root, plan));
+    if (!comm) {
+        const char *function = gs_function;
+        int error = PMPI_Bcast(buffer, bytes, MPI_BYTE, root, side);
+        gs_function = function;
+        return error;
     }
-    MPI_Request started;
-    int error = native.Ibcast(buffer, bytes, MPI_BYTE, root, side, &started);
-    return error ? error : gs_wait_native(side, &started, MPI_STATUS_IGNORE);
+    gs_schedule *plan = gs_schedule_new(comm);
+    int error = gs_schedule_run_quietly(plan, gs_plan_Bcast(buffer, bytes, MPI_BYTE, root, plan));
+    return error && comm->rank != root ? gs_raise_lost(comm, false) : MPI_SUCCESS;
 }
 
 static int trade(const void *outgoing, size_t bytes, void *incoming, size_t room, MPI_Comm bridge,
@@ -162,7 +154,8 @@ int gs_Intercomm_create_from_groups(MPI_Group near, int leader, MPI_Group far, i
     if (error || (error = gs_Comm_create_from_group(near, name, info, handler, &side)))
         return error;
     gs_group remote = {0};
-    if (rank == leader && !(error = gs_group_read(far, &remote))) {
+    if (gs_grid.separate && gs_group_spans(far)) error = gs_refuse(side);
+    if (!error && rank == leader && !(error = gs_group_read(far, &remote))) {
         if (other_leader < 0 || other_leader >= remote.size)
             error = gs_raise(side, MPI_ERR_RANK, "the remote group has no rank %d", other_leader);
         else

@@ -38,8 +38,7 @@ gs_group gs_comm_members(MPI_Comm handle) {
                 : read_native(native.Comm_group(handle, &group), &group);
 }
 
-/* Empty for an intracommunicator. */
-static gs_group remote_members(MPI_Comm handle) {
+gs_group gs_comm_remote_members(MPI_Comm handle) {
     const gs_comm *comm = gs_comm_find(handle);
     if (comm) return comm->is_inter ? gs_side_members(comm, &comm->other) : (gs_group){0};
     int is_inter;
@@ -60,7 +59,7 @@ int gs_Comm_compare(MPI_Comm first, MPI_Comm second, int *result) {
     int error = native.Comm_compare(first, second, result);
     if (error || gs_comm_find(first) == gs_comm_find(second)) return error;
     int near = likeness_of(gs_comm_members(first), gs_comm_members(second));
-    int far = likeness_of(remote_members(first), remote_members(second));
+    int far = likeness_of(gs_comm_remote_members(first), gs_comm_remote_members(second));
     if (near == MPI_UNEQUAL || far == MPI_UNEQUAL)
         *result = MPI_UNEQUAL;
     else

@@ -39,6 +39,7 @@ static void deliver(gs_message *message, gs_request *receive) {
 }
 
 static bool collect_one(gs_comm *comm) {
+    if (comm->unwatched) return false;
     int found;
     MPI_Message matched;
     MPI_Status status;

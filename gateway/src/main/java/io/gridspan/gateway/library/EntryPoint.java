@@ -144,6 +144,7 @@ final class EntryPoint {
       String hook = "gs_short_" + row.name();
       lines.add("if (" + call(hook) + ") " + leave("MPI_SUCCESS"));
     }
+    lines.add("if (gs_must_block_on(" + comm() + ")) " + afterBarrier());
     function
         .value("MPI_Op")
         .ifPresent(

@@ -183,6 +183,14 @@ public class Machines {
         share.ranks() <= GuestMessage.MAX_RANKS,
         "a job takes %d portable ranks at a time, not %d"
             .formatted(GuestMessage.MAX_RANKS, share.ranks()));
+    boolean runsThere =
+        job.request().sites().stream()
+            .anyMatch(fixed -> fixed.site().equalsIgnoreCase(site.name()));
+    if (runsThere && Math.min(site.limits().jobs(), site.limits().jobsPerUser()) == 1) {
+      throw Refusal.conflict(
+          "site %s takes one job of a user at a time, so a machine would wait there until job %d has ended"
+              .formatted(site.name(), job.id));
+    }
     return site;
   }
 }

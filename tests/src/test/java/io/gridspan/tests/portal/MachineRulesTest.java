@@ -104,6 +104,20 @@ final class MachineRulesTest {
     owner.await(first.job, JobState.SUCCEEDED);
   }
 
+  @Test
+  void aMachineIsRefusedWhereItWouldWaitForItsOwnJob() {
+    String own = owner.job(first.job).parts().get(0).site();
+    owner
+        .put(
+            "/sites/" + own + "/limits",
+            Map.of("jobs", 4, "jobsPerUser", 1, "ranks", 9, "seconds", 90))
+        .expect(200);
+    owner
+        .put("/jobs/" + first.job + "/machines/" + own, Map.of("ranks", 1))
+        .refused(409, "would wait there until job");
+    first.part.succeed();
+  }
+
   private ScriptedSite.Claimed claim() {
     return site.claim(first.job, Orders.Phase.START);
   }
