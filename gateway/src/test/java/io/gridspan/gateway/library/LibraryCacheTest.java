@@ -17,6 +17,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class LibraryCacheTest {
+  /**
+   * MPI's names, those behind its Fortran bindings, a hook in UCX, and what gridspan.h looks up.
+   */
+  private static final String INTERFACE =
+      "(?i)(p?mpix?|ompix?)_\\w+|MPII_(Comm|Win)_get_attr|ucp_worker_progress"
+          + "|gridspan_(library|global_files)_1";
+
   @TempDir Path folder;
 
   /** This is also where the C sources are held to their warnings. */
@@ -33,8 +40,7 @@ class LibraryCacheTest {
     String shared = library.sharedObject().toString();
     assertThat(InstalledMpi.output("nm", "-D", "--defined-only", "-j", shared).lines())
         .contains("MPI_Send", "PMPI_Send", "MPI_Win_create", "PMPI_File_open", "gridspan_library_1")
-        .allMatch(
-            name -> name.matches("(?i)(p?mpix?|ompi)_\\w+|ucp_worker_progress|gridspan_library_1"));
+        .allMatch(name -> name.matches(INTERFACE));
     assertThat(InstalledMpi.output("readelf", "-d", shared)).contains("[libmpi");
     assertThat(InstalledMpi.output("readelf", "-d", library.keeper().toString()))
         .doesNotContain("[libmpi");
