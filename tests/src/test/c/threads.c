@@ -88,7 +88,13 @@ static void handler_hears_an_error_of_the_sites_mpi(void) {
     MPI_Comm_set_errhandler(copy, handler);
     errors_heard = 0;
     int error = MPI_Comm_delete_attr(copy, MPI_TAG_UB);
+#if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION >= 50000000
+    /* It calls the handler and then reports success, under its own launcher too. */
+    (void)error;
+    CHECK_EQ(errors_heard, 1);
+#else
     CHECK_EQ(errors_heard, error != MPI_SUCCESS);
+#endif
     MPI_Comm_call_errhandler(copy, MPI_ERR_OTHER);
     CHECK(errors_heard > 0);
     MPI_Errhandler_free(&handler);
