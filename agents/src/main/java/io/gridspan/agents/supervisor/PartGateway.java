@@ -87,7 +87,8 @@ final class PartGateway implements AutoCloseable {
             PATIENCE,
             SILENCE,
             part.task().guests() != null,
-            part.task().wantsTrace() ? 0 : Terms.NOT_RECORDED);
+            part.task().wantsTrace() ? 0 : Terms.NOT_RECORDED,
+            false);
     Optional<Task.Visit> visit = Optional.ofNullable(part.task().visit());
     // A machine has no link to a site, and is not trusted with the job's key.
     JobKey key = visit.isPresent() ? JobKey.generate() : JobKey.parse(meeting.key());

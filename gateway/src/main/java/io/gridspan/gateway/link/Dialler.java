@@ -2,21 +2,19 @@ package io.gridspan.gateway.link;
 
 import io.gridspan.core.job.Address;
 import io.gridspan.core.job.RelayTicket;
+import io.gridspan.gateway.net.Caller;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.relay.RelayCall;
 import io.gridspan.gateway.tls.JobTls;
 import io.gridspan.gateway.wire.ProtocolException;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Calls one site, at its address or through a relay, until it answers. */
@@ -69,35 +67,27 @@ final class Dialler {
     if (!mesh.missing().contains(site)) {
       return;
     }
-    // A slow name server must not stop the heartbeats of other links.
-    CompletableFuture.supplyAsync(
-            () -> new InetSocketAddress(address.host(), address.port()), Dialler::inNewThread)
-        .thenAcceptAsync(this::connect, network::execute);
-  }
+    network
+        .caller()
+        .call(
+            address,
+            Mesh.HANDSHAKE_DEADLINE,
+            new Caller.Events() {
+              @Override
+              public void onConnected(Channel channel) {
+                if (ticket.isPresent()) {
+                  lastError = "connected, but no answer";
+                  RelayCall.start(channel, ticket.get(), mesh.name(), name, new Meeting());
+                } else {
+                  mesh.secureOutgoing(channel, Call::new);
+                }
+              }
 
-  private static void inNewThread(Runnable task) {
-    Thread thread = new Thread(task, "resolver");
-    thread.setDaemon(true);
-    thread.start();
-  }
-
-  private void connect(InetSocketAddress target) {
-    if (target.isUnresolved()) {
-      retry("unknown host");
-      return;
-    }
-    ChannelFuture connecting = network.connect(target, channel -> {});
-    connecting.addListener(
-        done -> {
-          if (!done.isSuccess()) {
-            retry(Network.describe(done.cause()));
-          } else if (ticket.isPresent()) {
-            lastError = "connected, but no answer";
-            RelayCall.start(connecting.channel(), ticket.get(), mesh.name(), name, new Meeting());
-          } else {
-            mesh.secureOutgoing(connecting.channel(), Call::new);
-          }
-        });
+              @Override
+              public void onFailed(String error) {
+                retry(error);
+              }
+            });
   }
 
   private void retry(String error) {

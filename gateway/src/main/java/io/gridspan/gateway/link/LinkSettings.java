@@ -28,20 +28,6 @@ public record LinkSettings(
     int recordedAt,
     boolean separate) {
 
-  /** Of a job with one MPI_COMM_WORLD. */
-  public LinkSettings(
-      Sites sites,
-      Optional<RelayRoute> relay,
-      int self,
-      String run,
-      boolean compress,
-      Duration patience,
-      Duration silence,
-      boolean elastic,
-      int recordedAt) {
-    this(sites, relay, self, run, compress, patience, silence, elastic, recordedAt, false);
-  }
-
   public boolean isRecorded() {
     return recordedAt != Terms.NOT_RECORDED;
   }

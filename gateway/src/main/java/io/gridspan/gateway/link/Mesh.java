@@ -123,11 +123,11 @@ public final class Mesh {
     Site here = sites.get(settings.self());
     for (int site : List.copyOf(missing)) {
       Site there = sites.get(site);
-      if (dials(here, there)) {
+      Optional<RelayRoute> relay = settings.relay().filter(route -> route.carries(here, there));
+      if (relay.isPresent()) {
+        dial(site, relay.get().address(), Optional.of(relay.get().ticket()));
+      } else if (dials(here, there)) {
         dial(site, there.address().orElseThrow(), Optional.empty());
-      } else if (here.address().isEmpty() && settings.relay().isPresent()) {
-        RelayRoute relay = settings.relay().get();
-        dial(site, relay.address(), Optional.of(relay.ticket()));
       }
     }
     if (settings.separate()) {

@@ -40,8 +40,6 @@ import jdk.net.ExtendedSocketOptions;
 
 /** A gateway's one thread and the sockets on it, so that no frame changes threads. */
 public final class Network implements Timer, AutoCloseable {
-  private static final int CONNECT_TIMEOUT_MS = 10_000;
-
   /** Keeps the backlog in the gateway, where a small frame can pass it and it can be compressed. */
   private static final long UNSENT_KERNEL_BYTES = 512 * 1024;
 
@@ -100,12 +98,17 @@ public final class Network implements Timer, AutoCloseable {
         onAccept);
   }
 
-  public ChannelFuture connect(InetSocketAddress address, Consumer<Channel> onCreate) {
+  public Caller caller() {
+    return new Caller(this);
+  }
+
+  public ChannelFuture connect(
+      InetSocketAddress address, Duration timeout, Consumer<Channel> onCreate) {
     return new Bootstrap()
         .group(loop)
         .channel(epoll ? EpollSocketChannel.class : NioSocketChannel.class)
         .option(ChannelOption.TCP_NODELAY, true)
-        .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MS)
+        .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) timeout.toMillis())
         .handler(new Initializer(onCreate))
         .connect(address);
   }

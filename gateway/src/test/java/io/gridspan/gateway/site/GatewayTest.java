@@ -60,7 +60,8 @@ class GatewayTest {
     RankCredentials credentials = new RankCredentials();
     Gateway gateway =
         new Gateway(
-            new LinkSettings(sites, Optional.empty(), self, "", true, patient, patient, false, -1),
+            new LinkSettings(
+                sites, Optional.empty(), self, "", true, patient, patient, false, -1, false),
             network,
             tls,
             credentials,
