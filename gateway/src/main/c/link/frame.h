@@ -21,6 +21,7 @@ enum {
 enum { GS_GREETING = 1, GS_HELLO, GS_WELCOME, GS_ABORT, GS_BYE, GS_EXIT, GS_START };
 enum { GS_OUTPUT = GS_START + 1, GS_LEAVE, GS_OVER, GS_MAX_OUTPUT_BYTES = 16 * 1024 };
 enum { GS_RECORDS = GS_OVER + 1, GS_RECORDED, GS_ASK_TIME, GS_TIME, GS_CLOCK_LEAD, GS_ENOUGH };
+enum { GS_WANT = GS_ENOUGH + 1, GS_GRANT };
 enum {
     GS_ENVELOPE = 1,
     GS_DATA,
@@ -96,3 +97,11 @@ typedef struct {
     uint32_t credit;
     int32_t window;
 } gs_credit_body;
+
+typedef struct {
+    uint32_t sender, held, wanted;
+} gs_want_body;
+
+typedef struct {
+    uint32_t sender, bytes;
+} gs_grant_body;

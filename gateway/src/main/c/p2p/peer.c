@@ -1,5 +1,6 @@
 #include "p2p/peer.h"
 
+#include "base/crowding.h"
 #include "base/fail.h"
 #include "base/grid.h"
 #include "base/map.h"
@@ -10,7 +11,8 @@
 #define GS_MAX_ALLOWANCE (32 << 20)
 #endif
 
-enum { MAX_GUEST_ALLOWANCE = 512 * 1024 };
+enum { MAX_GUEST_ALLOWANCE = 512 * 1024, MAX_GRANTED_ALLOWANCE = 256 << 20 };
+enum { ASKING_INTERVAL_NS = 10000000 };
 
 /* Only those that this rank has talked to. */
 static gs_map peers;
@@ -20,6 +22,13 @@ gs_peer *gs_peer_find(int endpoint) { return gs_map_get(&peers, GS_KEY(endpoint)
 void gs_peers_each(void (*visit)(gs_peer *)) {
     size_t at = 0;
     for (gs_peer *peer; (peer = gs_map_next(&peers, &at));) visit(peer);
+}
+
+bool gs_peers_any(bool (*holds)(const gs_peer *)) {
+    size_t at = 0;
+    for (const gs_peer *peer; (peer = gs_map_next(&peers, &at));)
+        if (holds(peer)) return true;
+    return false;
 }
 
 gs_peer *gs_peer_of(int endpoint) {
@@ -72,13 +81,41 @@ static int64_t draw(const gs_peer *peer, int64_t *spare, int64_t present, int64_
     return drawn;
 }
 
+/* The gateway knows what the link to the peer can carry, and has a reserve to match. */
+static void ask_gateway(gs_peer *peer, int64_t wanted) {
+    wanted = GS_MIN(wanted, MAX_GRANTED_ALLOWANCE);
+    if (GS_IS_PORTABLE || gs_grid.visiting || gs_peer_is_guest(peer) || peer->asking ||
+        wanted <= peer->allowance || gs_now_ns() < peer->next_ask_ns)
+        return;
+    peer->asking = true;
+    peer->next_ask_ns = gs_now_ns() + ASKING_INTERVAL_NS;
+    gs_want_body body = {(uint32_t)peer->endpoint, (uint32_t)peer->allowance, (uint32_t)wanted};
+    gs_link_send((gs_frame){.channel = GS_CHANNEL_CONTROL, .type = GS_WANT}, &body, sizeof body,
+                 NULL, 0);
+}
+
+void gs_peer_on_grant(const gs_frame *frame) {
+    gs_grant_body body;
+    if (!gs_peer_read_body(frame, &body, sizeof body, NULL)) return;
+    gs_peer *peer = gs_peer_find((int)body.sender);
+    if (!peer || peer->lost) return;
+    peer->asking = false;
+    if (body.bytes == 0) return;
+    peer->allowance += body.bytes;
+    peer->most_allowance = GS_MAX(peer->most_allowance, peer->allowance);
+    peer->credit_owed += body.bytes;
+    gs_grid.spare_window += body.bytes;
+    settle(peer);
+}
+
 void gs_peer_ran_dry(gs_peer *peer, int64_t bytes) {
     if (peer->lost) return;
-    int64_t wanted = 2 * GS_MAX(peer->allowance, GS_MIN(bytes, GS_MAX_ALLOWANCE));
+    int64_t wanted = 2 * GS_MAX(peer->allowance, GS_MIN(bytes, MAX_GRANTED_ALLOWANCE));
     int64_t granted = draw(peer, &gs_grid.spare_credit, peer->allowance, wanted);
     peer->allowance += granted;
     peer->credit_owed += granted;
     if (granted) settle(peer);
+    ask_gateway(peer, wanted);
 }
 
 void gs_peer_pull(gs_peer *peer, int64_t bytes) {
@@ -90,6 +127,7 @@ void gs_peer_pull(gs_peer *peer, int64_t bytes) {
     peer->loan += lent;
     peer->window_owed += lent;
     if (lent) settle(peer);
+    if (peer->pulling > window_of(peer)) ask_gateway(peer, peer->pulling);
 }
 
 void gs_peer_lose(gs_peer *peer) {

@@ -29,6 +29,8 @@ typedef struct gs_peer {
     /* Receiving from it. */
     int64_t allowance, credit_owed, window_owed;
     int64_t pulling, loan; /* bytes of matched messages that are open, and window lent for them */
+    bool asking;           /* the gateway, for more credit to give it */
+    int64_t next_ask_ns;
 } gs_peer;
 
 gs_peer *gs_peer_of(int endpoint);
@@ -36,6 +38,7 @@ gs_peer *gs_peer_of(int endpoint);
 /* NULL if this rank has never talked to it. */
 gs_peer *gs_peer_find(int endpoint);
 void gs_peers_each(void (*visit)(gs_peer *));
+bool gs_peers_any(bool (*holds)(const gs_peer *));
 
 static inline bool gs_peer_is_guest(const gs_peer *peer) {
     return peer && gs_is_guest(peer->endpoint);
@@ -76,6 +79,9 @@ void gs_peer_ran_dry(gs_peer *peer, int64_t bytes);
 
 /* Adds to the bytes that are being pulled from it, and lends or recalls window to suit. */
 void gs_peer_pull(gs_peer *peer, int64_t bytes);
+
+/* The gateway's answer to a request for more credit than this rank had to spare. */
+void gs_peer_on_grant(const gs_frame *frame);
 
 /* Reads the fixed start of a frame's body, and gives the number of bytes that follow, which must be
  * none if `rest` is NULL. False, after gs_peer_broke_protocol, if the frame does not fit. */

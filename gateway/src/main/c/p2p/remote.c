@@ -18,6 +18,10 @@ static void dispatch(const gs_frame *frame) {
         gs_losses_on_control(frame);
         return;
     }
+    if (frame->channel == GS_CHANNEL_CONTROL && frame->type == GS_GRANT) {
+        gs_peer_on_grant(frame);
+        return;
+    }
     if (!GS_IS_PORTABLE && frame->channel == GS_CHANNEL_FILES) {
         gs_files_on_frame(frame);
         return;

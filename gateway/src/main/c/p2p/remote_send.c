@@ -213,17 +213,13 @@ void gs_remote_fail_sends(gs_peer *peer) {
     fail_all(&peer->pulled);
 }
 
-static bool any_queued;
-
-static void note_queued(gs_peer *peer) {
-    any_queued |= peer->unannounced.first || peer->pulled.first;
+static bool has_queued(const gs_peer *peer) {
+    return peer->unannounced.first || peer->pulled.first;
 }
 
 bool gs_remote_is_sending(void) {
     size_t at = 0;
     for (const gs_request *send; (send = gs_map_next(&unconfirmed, &at));)
         if (send != &pushed) return true;
-    any_queued = false;
-    gs_peers_each(note_queued);
-    return any_queued;
+    return gs_peers_any(has_queued);
 }

@@ -69,7 +69,7 @@ final class RunCommand implements Callable<Integer> {
     if (!outcome.message().isEmpty()) {
       console.say(outcome.message());
     }
-    problem = stats.flatMap(file -> file.write(report.links(), run.files()));
+    problem = stats.flatMap(file -> file.write(report.links(), report.paths(), run.files()));
     problem.ifPresent(console::say);
     trace.ifPresent(folder -> folder.finish(report.hasStoppedRanks() ? outcome.message() : ""));
     return outcome.status() == 0 && problem.isPresent() ? 1 : outcome.status();

@@ -21,6 +21,9 @@ public final class LinkCost {
 
   private final RecentMinimum networkNs = new RecentMinimum(3, 0);
 
+  /** What the rate of a long path says of the network's time; 0 on a short one. */
+  private double pathNs;
+
   /** This gateway took so long to encrypt some bytes and hand them to the kernel. */
   public void onSent(int bytes, long elapsedNs) {
     sendNs.add((double) elapsedNs / bytes);
@@ -29,6 +32,11 @@ public final class LinkCost {
   /** The other gateway waited so long for some bytes that were already on their way. */
   public void onArrival(long bytes, long waitedNs) {
     networkNs.add((double) waitedNs / bytes);
+  }
+
+  /** A long path has carried so much, which is all that it can if it was full. */
+  public void onRate(double bytesPerNs, boolean full) {
+    pathNs = bytesPerNs > 0 && full ? 1 / bytesPerNs : 0;
   }
 
   double uncompressed() {
@@ -45,6 +53,6 @@ public final class LinkCost {
     double codecNs = compressNs * (1 + EXPAND_SHARE) * (kept <= HIGH_YIELD ? 0.5 : 1);
     // Receiving costs the other gateway about what sending costs this one.
     double transportNs = 2 * Math.max(sendNs.get(), USUAL_SEND_NS);
-    return Math.max(kept * networkNs.get(), kept * transportNs + codecNs);
+    return Math.max(kept * Math.max(networkNs.get(), pathNs), kept * transportNs + codecNs);
   }
 }

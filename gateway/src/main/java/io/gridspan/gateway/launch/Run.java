@@ -89,7 +89,7 @@ public final class Run {
       Optional<Outcome> failure = start();
       if (failure.isPresent()) {
         sites.forEach(site -> site.stop(false));
-        return new Gateway.Report(failure.get(), List.of(), true);
+        return new Gateway.Report(failure.get(), List.of(), List.of(), true);
       }
       return awaitReports();
     } finally {
@@ -216,7 +216,8 @@ public final class Run {
     }
     Gateway.Report first = gateways.get(0).report().join();
     Outcome outcome = request.separate() ? worlds.conclude(gateways) : first.outcome();
-    return new Gateway.Report(outcome, links, first.hasStoppedRanks());
+    var paths = gateways.stream().flatMap(own -> own.report().join().paths().stream()).toList();
+    return new Gateway.Report(outcome, links, paths, first.hasStoppedRanks());
   }
 
   private void cleanUp() throws InterruptedException {

@@ -10,10 +10,16 @@ final class Admission {
   /** The answer to a hello. */
   sealed interface Decision {}
 
-  record Accept(int site) implements Decision {}
+  record Accept(int site, LinkMessage.Place place) implements Decision {}
 
   /** The caller has no business here, and this job goes on without it. */
   record TurnAway(String reason) implements Decision {}
+
+  /** The caller means a link that is over. */
+  record Outdated(String reason) implements Decision {}
+
+  /** The other end has only come to say that its gateway has died. */
+  record Obituary() implements Decision {}
 
   /** The other end is of this run but cannot work with this site. Its index may be -1. */
   record Conflict(int site, String reason) implements Decision {}
@@ -28,8 +34,15 @@ final class Admission {
     this.terms = terms;
   }
 
-  LinkMessage.Hello helloTo(int site) {
-    return new LinkMessage.Hello(here, sites.name(site), terms);
+  LinkMessage.Hello helloTo(int site, LinkMessage.Place place) {
+    return new LinkMessage.Hello(here, sites.name(site), place, terms);
+  }
+
+  /** The site of this job that the hello is from, if it is meant for this one; else -1. */
+  int senderOf(LinkMessage.Hello hello) {
+    boolean fits =
+        hello.to().equals(here) && terms.conflictWith(here, hello.terms(), hello.from()).isEmpty();
+    return fits ? sites.indexOf(hello.from()) : -1;
   }
 
   /** Judges the first message on a connection, given the sites that have no link yet. */
@@ -60,6 +73,6 @@ final class Admission {
           "site %s is already part of the job at site %s; start each site once, with its own --as"
               .formatted(hello.from(), here));
     }
-    return new Accept(site);
+    return new Accept(site, hello.place());
   }
 }

@@ -27,15 +27,15 @@ final class Answer implements LinkConnection.Stage {
 
   @Override
   public void onMessage(LinkMessage message) {
-    if (mesh.isLeaving()) {
-      connection.abandon(null);
-      return;
-    }
-    Admission.Decision decision = mesh.admission().judge(message, mesh.missing());
+    Admission.Decision decision = mesh.judge(message, mesh.missing());
     lobby.leave(connection.channel());
     if (decision instanceof Admission.Accept accept) {
-      connection.send(mesh.admission().helloTo(accept.site()));
-      mesh.establish(accept.site(), connection);
+      connection.send(mesh.helloTo(accept));
+      mesh.establish(accept, connection);
+    } else if (mesh.isLeaving() || decision instanceof Admission.Obituary) {
+      connection.abandon(null);
+    } else if (decision instanceof Admission.Outdated outdated) {
+      refuse(outdated.reason());
     } else if (decision instanceof Admission.Conflict conflict) {
       refuse(conflict.reason());
       mesh.ruleOut(conflict.site(), conflict.reason());
@@ -56,6 +56,9 @@ final class Answer implements LinkConnection.Stage {
       mesh.noteTurnedAway(channel, "it has a different key; every site needs the same --key file");
     } else if (secured && cause instanceof ProtocolException) {
       lobby.drop(channel, "it sent " + cause.getMessage());
+    } else if (mesh.hasBeenLinked() && (cause == null || LinkConnection.isCut(cause))) {
+      // So may a link's further stream, when its job ends or the network cuts it.
+      lobby.leave(channel);
     } else {
       lobby.drop(channel, "it is not a gateway of this job");
     }

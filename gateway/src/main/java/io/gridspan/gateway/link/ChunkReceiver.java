@@ -15,7 +15,6 @@ final class ChunkReceiver {
   private final Codec codec;
   private final Traffic traffic;
   private final FrameSink sink;
-  private int sequence;
 
   ChunkReceiver(
       IntPredicate senders, IntPredicate receivers, Codec codec, Traffic traffic, FrameSink sink) {
@@ -27,11 +26,6 @@ final class ChunkReceiver {
   }
 
   void onChunk(ByteBuf buffer, int index, int size) {
-    int found = LinkFrames.sequence(buffer, index);
-    if (found != sequence) {
-      throw new ProtocolException("chunk " + found + " where chunk " + sequence + " was due");
-    }
-    sequence++;
     Method method = LinkFrames.method(buffer, index);
     int expandedBytes = LinkFrames.expandedBytes(buffer, index);
     int start = index + Frames.HEADER_BYTES;

@@ -1,37 +1,31 @@
 package io.gridspan.gateway.link;
 
 import io.gridspan.gateway.compress.AdaptiveCompressor;
-import io.gridspan.gateway.compress.LinkCost;
 import io.gridspan.gateway.compress.Method;
+import io.gridspan.gateway.packet.PacketSender;
 import io.gridspan.gateway.wire.FrameTarget;
 import io.gridspan.gateway.wire.Frames;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
+import io.netty.buffer.ByteBufAllocator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The sending half of a link: it numbers and compresses chunks as the socket gets room for them.
- */
-final class ChunkSender implements FrameTarget {
-  /** Smaller writes are mostly fixed cost, and say nothing about the cost of a byte. */
-  private static final int TIMED_BYTES = 32 * 1024;
-
-  private final Channel channel;
+/** Queues a link's frames, and compresses them into chunks as its streams get room. */
+final class ChunkSender implements FrameTarget, PacketSender.Source {
   private final Traffic traffic;
-  private final LinkCost cost;
   private final @Nullable AdaptiveCompressor compressor;
+  private final Runnable pump;
   private final Lanes lanes;
-  private int sequence;
-  private boolean flushing;
   private boolean closed;
 
   ChunkSender(
-      Channel channel, Traffic traffic, LinkCost cost, @Nullable AdaptiveCompressor compressor) {
-    this.channel = channel;
+      ByteBufAllocator allocator,
+      Traffic traffic,
+      @Nullable AdaptiveCompressor compressor,
+      Runnable pump) {
     this.traffic = traffic;
-    this.cost = cost;
     this.compressor = compressor;
-    this.lanes = new Lanes(channel.alloc());
+    this.pump = pump;
+    this.lanes = new Lanes(allocator);
   }
 
   @Override
@@ -49,19 +43,19 @@ final class ChunkSender implements FrameTarget {
 
   @Override
   public void flush() {
-    // A write that frees the socket calls back here, from inside the loop below.
-    if (flushing) {
-      return;
-    }
-    flushing = true;
-    try {
-      Lanes.Chunk chunk;
-      while (channel.isWritable() && (chunk = lanes.poll()) != null) {
-        send(encode(chunk));
-      }
-    } finally {
-      flushing = false;
-    }
+    pump.run();
+  }
+
+  @Override
+  public @Nullable ByteBuf pollPlain() {
+    Lanes.Chunk chunk = lanes.pollPlain();
+    return chunk == null ? null : encode(chunk);
+  }
+
+  @Override
+  public @Nullable ByteBuf pollBulk() {
+    Lanes.Chunk chunk = lanes.pollBulk();
+    return chunk == null ? null : encode(chunk);
   }
 
   void close() {
@@ -82,16 +76,7 @@ final class ChunkSender implements FrameTarget {
       bytes = compressed.bytes();
       method = compressed.method();
     }
-    LinkFrames.stampChunk(bytes, method, chunk.element(), sequence++, expanded);
+    LinkFrames.stampChunk(bytes, method, chunk.element(), expanded);
     return bytes;
-  }
-
-  private void send(ByteBuf bytes) {
-    int size = bytes.readableBytes();
-    long startNs = size < TIMED_BYTES ? 0 : System.nanoTime();
-    channel.writeAndFlush(bytes, channel.voidPromise());
-    if (size >= TIMED_BYTES) {
-      cost.onSent(size, System.nanoTime() - startNs);
-    }
   }
 }

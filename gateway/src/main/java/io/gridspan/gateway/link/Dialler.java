@@ -5,47 +5,43 @@ import io.gridspan.core.job.RelayTicket;
 import io.gridspan.gateway.net.Caller;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.relay.RelayCall;
+import io.gridspan.gateway.relay.Seat;
 import io.gridspan.gateway.tls.JobTls;
 import io.gridspan.gateway.wire.ProtocolException;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Calls one site, at its address or through a relay, until it answers. */
+/** Calls one site, at its address or through a relay, whenever their link lacks a stream. */
 final class Dialler {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(20);
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(400);
   private static final Duration PAUSE_AFTER_REFUSAL = Duration.ofSeconds(1);
 
+  /** TCP would repeat an unanswered call ever more rarely, and so miss the end of an outage. */
+  private static final Duration REDIAL_TIMEOUT = Duration.ofSeconds(3);
+
   private final Mesh mesh;
+  private final Peer peer;
   private final Network network;
-  private final int site;
-  private final String name;
   private final Address address;
 
   /** Present if the address is a relay's. */
   private final Optional<RelayTicket> ticket;
 
-  private Duration pause = FIRST_PAUSE;
+  private final List<Line> lines = new ArrayList<>();
   private String lastError = "no answer";
 
-  Dialler(
-      Mesh mesh,
-      Network network,
-      int site,
-      String name,
-      Address address,
-      Optional<RelayTicket> ticket) {
+  Dialler(Mesh mesh, Peer peer, Network network, Address address, Optional<RelayTicket> ticket) {
     this.mesh = mesh;
+    this.peer = peer;
     this.network = network;
-    this.site = site;
-    this.name = name;
     this.address = address;
     this.ticket = ticket;
   }
@@ -56,96 +52,138 @@ final class Dialler {
 
   /** For whom this waits, where, and how the last call went. */
   String describe() {
-    return "site " + name + " at " + place() + " (" + lastError + ")";
+    return "site " + peer.name() + " at " + place() + " (" + lastError + ")";
+  }
+
+  /** Starts the calls that are wanted and not under way. */
+  void dial() {
+    for (int number = 0; number < peer.wantedStreams(); number++) {
+      if (number == lines.size()) {
+        lines.add(new Line(number));
+      }
+      if (!lines.get(number).busy) {
+        lines.get(number).call();
+      }
+    }
   }
 
   private String place() {
     return (ticket.isPresent() ? "the relay " : "") + address;
   }
 
-  void dial() {
-    if (!mesh.missing().contains(site)) {
-      return;
+  /** The calls for one stream, one after another. */
+  private final class Line implements Caller.Events, RelayCall.Events {
+    private final int number;
+    private boolean busy;
+    private Duration pause = FIRST_PAUSE;
+
+    Line(int number) {
+      this.number = number;
     }
-    network
-        .caller()
-        .call(
-            address,
-            Mesh.HANDSHAKE_DEADLINE,
-            new Caller.Events() {
-              @Override
-              public void onConnected(Channel channel) {
-                if (ticket.isPresent()) {
-                  lastError = "connected, but no answer";
-                  RelayCall.start(channel, ticket.get(), mesh.name(), name, new Meeting());
-                } else {
-                  mesh.secureOutgoing(channel, Call::new);
-                }
-              }
 
-              @Override
-              public void onFailed(String error) {
-                retry(error);
-              }
-            });
-  }
-
-  private void retry(String error) {
-    lastError = error;
-    network.after(pause, this::dial);
-    pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
-  }
-
-  private void onRefusal(String reason) {
-    mesh.ruleOut(site, reason);
-    if (mesh.isPersistent()) {
-      network.after(PAUSE_AFTER_REFUSAL, this::dial);
+    void call() {
+      busy = number < peer.wantedStreams();
+      if (busy) {
+        Duration timeout = peer.link() == null ? Mesh.HANDSHAKE_DEADLINE : REDIAL_TIMEOUT;
+        network.caller().call(address, timeout, this);
+      }
     }
-  }
 
-  /** The next call is made only if the site is missing again by then. */
-  private void retryWhenClosed(Channel channel) {
-    channel.closeFuture().addListener(closed -> retry("it hung up"));
-  }
+    @Override
+    public void onConnected(Channel channel) {
+      lastError = "connected, but no answer";
+      if (ticket.isPresent()) {
+        Seat seat = new Seat(ticket.get().room(), mesh.name(), peer.name(), number);
+        RelayCall.start(channel, ticket.get(), seat, this);
+      } else {
+        mesh.secureOutgoing(channel, connection -> new Call(this, connection));
+      }
+    }
 
-  /** Both sites call the relay. Once paired, the one whose name sorts later acts as the caller. */
-  private final class Meeting implements RelayCall.Events {
+    @Override
+    public void onFailed(String error) {
+      lastError = error;
+      Link link = peer.link();
+      if (link != null) {
+        link.onCallFailed("calling " + place() + ": " + error);
+      }
+      callAgain();
+    }
+
     @Override
     public void onWaiting() {
       lastError = "the relay answers, but that site has not come with this key and --name";
+      pause = FIRST_PAUSE;
+      Link link = peer.link();
+      if (link != null) {
+        link.onCallFailed("the relay answers, but site " + peer.name() + " has not come back");
+      }
     }
 
+    /** Both sites call the relay. The one whose name sorts later then acts as the caller. */
     @Override
     public void onPaired(Channel channel) {
-      if (mesh.name().compareTo(name) > 0) {
-        mesh.secureOutgoing(channel, Call::new);
+      if (mesh.name().compareTo(peer.name()) > 0) {
+        mesh.secureOutgoing(channel, connection -> new Call(this, connection));
       } else {
         mesh.answer(channel);
-        retryWhenClosed(channel);
+        callAgainWhenClosed(channel);
       }
     }
 
     @Override
     public void onInterrupted(String error) {
-      retry(error);
+      onFailed(error);
     }
 
     @Override
     public void onRefused(String reason) {
       onRefusal("site %s cannot use the relay at %s: %s".formatted(mesh.name(), address, reason));
     }
+
+    /** Whatever stands in the way of a link that was up may go again, as in any outage. */
+    void onRefusal(String reason) {
+      Link link = peer.link();
+      if (link != null) {
+        link.onCallFailed(reason);
+      } else if (number == 0) {
+        mesh.ruleOut(peer.site(), reason);
+      }
+      network.after(PAUSE_AFTER_REFUSAL, this::call);
+    }
+
+    void callAgainWhenClosed(Channel channel) {
+      pause = FIRST_PAUSE;
+      channel
+          .closeFuture()
+          .addListener(
+              closed -> {
+                lastError = "it hung up";
+                callAgain();
+              });
+    }
+
+    void callAgain() {
+      network.after(pause, this::call);
+      pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+    }
   }
 
   /** The dialling end of one handshake. */
   private final class Call implements LinkConnection.Stage {
+    private final Line line;
     private final LinkConnection connection;
+
+    /** The link that this call is to join, if there is one. */
+    private @Nullable Link link = peer.link();
+
     private boolean answered;
 
-    Call(LinkConnection connection) {
+    Call(Line line, LinkConnection connection) {
+      this.line = line;
       this.connection = connection;
-      lastError = "connected, but no answer";
       network.after(
-          Mesh.HANDSHAKE_DEADLINE,
+          peer.handshakeDeadline(),
           () -> {
             if (!answered) {
               connection.abandon(new IOException("connected, but no answer"));
@@ -155,27 +193,34 @@ final class Dialler {
 
     @Override
     public void onSecured() {
-      connection.send(mesh.admission().helloTo(site));
+      link = peer.link();
+      if (line.number < peer.wantedStreams()) {
+        connection.send(mesh.helloTo(peer, line.number));
+      } else {
+        connection.abandon(null);
+      }
     }
 
     @Override
     public void onMessage(LinkMessage message) {
-      Admission.Decision decision =
-          message instanceof LinkMessage.Refused refused
-              ? new Admission.Conflict(site, refused.reason())
-              : mesh.admission()
-                  .judge(message, mesh.missing().contains(site) ? Set.of(site) : Set.of());
       answered = true;
-      if (decision instanceof Admission.Accept) {
-        retryWhenClosed(connection.channel());
-        mesh.establish(site, connection);
+      boolean outdated = link != null && link.hasEnded();
+      Admission.Decision decision = outdated ? null : mesh.judgeAnswer(peer, message);
+      if (decision instanceof Admission.Accept accept) {
+        line.callAgainWhenClosed(connection.channel());
+        mesh.establish(accept, connection);
         return;
       }
       connection.abandon(null);
-      onRefusal(
-          decision instanceof Admission.Conflict conflict
-              ? conflict.reason()
-              : ((Admission.TurnAway) decision).reason());
+      if (link != null && link.hasEnded()) {
+        line.callAgain();
+      } else if (decision instanceof Admission.Conflict conflict) {
+        line.onRefusal(conflict.reason());
+      } else if (decision instanceof Admission.TurnAway turnAway) {
+        line.onRefusal(turnAway.reason());
+      } else {
+        line.callAgain();
+      }
     }
 
     @Override
@@ -185,17 +230,18 @@ final class Dialler {
       }
       answered = true;
       if (cause != null && JobTls.isOtherKey(cause)) {
-        onRefusal(
+        line.onRefusal(
             ("site %s at %s has a different key; copy one file made by 'gridspan keygen' to every"
                     + " site and name it with --key")
-                .formatted(name, place()));
+                .formatted(peer.name(), place()));
       } else if (cause instanceof NotSslRecordException || cause instanceof ProtocolException) {
-        onRefusal(
+        line.onRefusal(
             "what listens at %s is not a gridspan gateway; check the address of site %s"
-                .formatted(place(), name));
+                .formatted(place(), peer.name()));
       } else {
         // A tunnel whose far end is not up yet accepts a connection and then closes it.
-        retry(cause == null || cause.getMessage() == null ? "it hung up" : Network.describe(cause));
+        line.onFailed(
+            cause == null || cause.getMessage() == null ? "it hung up" : Network.describe(cause));
       }
     }
   }

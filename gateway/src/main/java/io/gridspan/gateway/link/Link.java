@@ -1,76 +1,118 @@
 package io.gridspan.gateway.link;
 
 import io.gridspan.core.job.Address;
-import io.gridspan.core.job.LinkStats;
-import io.gridspan.gateway.compress.AdaptiveCompressor;
-import io.gridspan.gateway.compress.LinkCost;
+import io.gridspan.gateway.net.Congestion;
 import io.gridspan.gateway.net.Network;
+import io.gridspan.gateway.path.PathMeter;
+import io.gridspan.gateway.path.StreamCount;
 import io.gridspan.gateway.wire.FrameTarget;
 import io.gridspan.gateway.wire.ProtocolException;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** An established link to another site. */
-final class Link implements LinkConnection.Stage {
+/** A link to another site, from its first connection to its end. Connections come and go. */
+final class Link implements Transport.Events {
+  private static final int STREAM_SILENCE_SECONDS = 5;
+  private static final String CLOSED = "its gateway has closed the link";
+
+  interface Owner {
+    /** The link wants more streams than before. */
+    void onStreamsWanted();
+
+    void onLost(String message);
+  }
+
   private final int site;
-  private final LinkConnection connection;
-  private final LinkSettings settings;
-  private final LinkEvents events;
-  private final Consumer<String> onLost;
-  private final Optional<Address> relay;
-  private final LinkCost cost = new LinkCost();
-  private final ChunkSender sender;
-  private final ChunkReceiver receiver;
-  private long wireBytesHeard;
-  private int silentSeconds;
+  private final long peerToken;
+  private final Mesh.Shared shared;
+  private final Owner owner;
+  private final Tally tally;
+  private final Transport transport;
+  private final Outage outage;
+  private final Map<Integer, Member> streams = new TreeMap<>();
+  private final CompletableFuture<Void> closed = new CompletableFuture<>();
+  private LinkMessage.Needs ownNeeds = new LinkMessage.Needs(StreamCount.LEAST, 0);
+  private int wantedStreams = StreamCount.LEAST;
+  private boolean isLong;
+  private boolean tcpRestarts;
+  private boolean closing;
   private boolean ended;
 
   Link(
       int site,
-      LinkConnection connection,
+      long peerToken,
       Mesh.Shared shared,
+      Tally tally,
       Optional<Address> relay,
-      Consumer<String> onLost) {
-    this.onLost = onLost;
-    this.relay = relay;
+      Owner owner) {
     this.site = site;
-    this.connection = connection;
-    this.settings = shared.settings();
-    this.events = shared.events();
-    Channel channel = connection.channel();
-    sender =
-        new ChunkSender(
-            channel,
-            connection.wire().sent,
-            cost,
-            settings.compress()
-                ? new AdaptiveCompressor(shared.codec(), cost, channel.alloc(), System::nanoTime)
-                : null);
-    receiver =
-        new ChunkReceiver(
-            shared.endpoints().behind(site),
-            shared.endpoints().behind(settings.self()),
-            shared.codec(),
-            connection.wire().received,
-            shared.frames());
+    this.peerToken = peerToken;
+    this.shared = shared;
+    this.tally = tally;
+    this.owner = owner;
+    transport = new Transport(site, shared, tally, this);
+    outage = new Outage(shared.settings(), site, relay, this::tell);
   }
 
   FrameTarget frames() {
-    return sender;
+    return transport.frames();
   }
 
-  LinkConnection connection() {
-    return connection;
+  /** Names this link at the other end. */
+  long peerToken() {
+    return peerToken;
   }
 
-  void countOnFrom(Link earlier) {
-    connection.wire().sent.add(earlier.connection.wire().sent);
-    connection.wire().received.add(earlier.connection.wire().received);
+  int wantedStreams() {
+    return wantedStreams;
+  }
+
+  boolean hasStreams() {
+    return !streams.isEmpty();
+  }
+
+  boolean isDown() {
+    return outage.hasBegun();
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  /** Takes a connection whose handshake is over, in place of any other with its number. */
+  void add(int number, LinkConnection connection) {
+    Member member = new Member(number, connection);
+    Member replaced = streams.get(number);
+    if (replaced != null) {
+      replaced.connection.abandon(new IOException("it was replaced"));
+    }
+    if (ended) {
+      connection.abandon(null);
+      return;
+    }
+    streams.put(number, member);
+    connection.establish(member, tally);
+    tune(connection);
+    tally.onStreamUp(number, streams.size());
+    outage.onHeard();
+    transport.addStream(connection);
+    transport.pump();
+  }
+
+  void send(LinkMessage message) {
+    transport.send(message);
+  }
+
+  /** A call for one of its streams has failed. */
+  void onCallFailed(String error) {
+    outage.onError(error);
   }
 
   /** Silence is counted in calls, not by the clock, so a pause of this process blames nobody. */
@@ -78,57 +120,193 @@ final class Link implements LinkConnection.Stage {
     if (ended) {
       return;
     }
-    long heard = connection.wire().received.wireBytes();
-    silentSeconds = heard == wireBytesHeard ? silentSeconds + 1 : 0;
-    wireBytesHeard = heard;
-    if (silentSeconds >= settings.silence().toSeconds()) {
-      connection.abandon(new IOException("nothing came from it for " + silentSeconds + " s"));
-    } else if (connection.channel().isWritable()) {
-      connection.send(new LinkMessage.Heartbeat());
+    List.copyOf(streams.values()).forEach(Member::onSecond);
+    transport.pilot().onSecond();
+    transport.pump();
+    outage.onSecond().ifPresent(why -> end(why, "it heard nothing for too long and gave up"));
+  }
+
+  /** Brings the tally up to date. */
+  void count() {
+    if (!ended) {
+      transport.count();
     }
   }
 
-  List<LinkStats> stats() {
-    String there = settings.sites().name(site);
-    return List.of(
-        connection.wire().sent.toStats(settings.name(), there),
-        connection.wire().received.toStats(there, settings.name()));
+  /** Closes it once the other end has every message, which may take until after an outage. */
+  CompletableFuture<Void> close() {
+    closing = true;
+    closeIfSettled();
+    return closed;
   }
 
-  @Override
-  public void onChunk(ByteBuf buffer, int index, int size) {
-    receiver.onChunk(buffer, index, size);
+  void closeAtOnce() {
+    lose("the link was closed");
+  }
+
+  void lose(String why) {
+    end(why, CLOSED);
   }
 
   @Override
   public void onMessage(LinkMessage message) {
-    if (message instanceof LinkMessage.Arrival arrival) {
-      cost.onArrival(arrival.bytes(), arrival.waitedNs());
-    } else if (!(message instanceof LinkMessage.Heartbeat)) {
-      events.onMessage(site, message);
+    if (message instanceof LinkMessage.Needs needs) {
+      shared.events().onProduct(site, needs.productBytes(), true);
+      want(needs.streams());
+    } else {
+      shared.events().onMessage(site, message);
     }
   }
 
   @Override
-  public void onWritable() {
-    sender.flush();
+  public void onRound() {
+    PathMeter meter = transport.pilot().meter();
+    tally.onMeasured(meter);
+    if (meter.isSounded() && meter.isLong() != isLong) {
+      isLong = meter.isLong();
+      streams.values().forEach(member -> tune(member.connection));
+    }
+    int count = StreamCount.wanted(meter, tcpRestarts);
+    long product = isLong ? meter.productBytes() : 0;
+    if (!closing && (count > ownNeeds.streams() || 4 * product > 5 * ownNeeds.productBytes())) {
+      ownNeeds =
+          new LinkMessage.Needs(
+              Math.max(count, ownNeeds.streams()), Math.max(product, ownNeeds.productBytes()));
+      shared.events().onProduct(site, ownNeeds.productBytes(), false);
+      send(ownNeeds);
+      want(count);
+    }
   }
 
   @Override
-  public void onEnd(@Nullable Throwable cause) {
+  public void onPause() {
+    if (isLong && !closing && streams.size() >= wantedStreams) {
+      transport.pilot().onPause(streams.size());
+    }
+  }
+
+  private void want(int count) {
+    int allowed = Math.min(count, StreamCount.limit(shared.settings().sites().count()));
+    if (allowed > wantedStreams) {
+      wantedStreams = allowed;
+      owner.onStreamsWanted();
+    }
+  }
+
+  private void tune(LinkConnection connection) {
+    Congestion.limitUnsentBytes(connection.channel(), isLong);
+    if (isLong && connection.channel().isActive()) {
+      tcpRestarts = !Congestion.choose(connection.channel());
+    }
+  }
+
+  private void tell(String news) {
+    if (!closing) {
+      shared.log().accept(news);
+    }
+  }
+
+  private void closeIfSettled() {
+    if (closing && transport.isSettled()) {
+      closeAtOnce();
+    }
+  }
+
+  /** The first reason is for this site's user, and the second for the other's. */
+  private void end(String why, String lastWords) {
+    if (ended) {
+      return;
+    }
+    transport.count();
     ended = true;
-    sender.close();
-    String why =
-        cause == null
-            ? "its gateway closed the connection or was killed"
-            : (cause instanceof ProtocolException ? "it sent " : "") + Network.describe(cause);
-    if (relay.isPresent() && !(cause instanceof ProtocolException)) {
-      // Either looks the same from here.
-      why =
-          "%s; the relay at %s or that site's gateway was killed or cut off"
-              .formatted(cause == null ? "the connection was closed" : why, relay.get());
+    List<Member> members = List.copyOf(streams.values());
+    streams.clear();
+    members.forEach(member -> transport.removeStream(member.connection));
+    transport.close();
+    List<CompletableFuture<?>> closings = new ArrayList<>();
+    for (Member member : members) {
+      member.connection.send(new LinkMessage.Refused(lastWords));
+      closings.add(member.connection.close());
     }
-    onLost.accept(
+    CompletableFuture.allOf(closings.toArray(new CompletableFuture<?>[0]))
+        .thenRun(() -> closed.complete(null));
+    LinkSettings settings = shared.settings();
+    owner.onLost(
         "site " + settings.name() + " lost site " + settings.sites().name(site) + ": " + why);
+  }
+
+  /** One connection as a stream of this link. */
+  private final class Member implements LinkConnection.Stage {
+    private final int number;
+    private final LinkConnection connection;
+    private int silentSeconds;
+
+    Member(int number, LinkConnection connection) {
+      this.number = number;
+      this.connection = connection;
+    }
+
+    void onSecond() {
+      if (silentSeconds++ >= STREAM_SILENCE_SECONDS) {
+        connection.abandon(new IOException("nothing came from it"));
+      } else if (connection.isWritable()) {
+        connection.send(new LinkMessage.Heartbeat());
+      }
+    }
+
+    @Override
+    public void onRead(int bytes, boolean insideFrame) {
+      silentSeconds = 0;
+      outage.onHeard();
+      transport.onRead(bytes, insideFrame);
+    }
+
+    @Override
+    public void onReadsDone(boolean insideFrame) {
+      transport.onReadsDone(insideFrame);
+    }
+
+    @Override
+    public void onWritten(int bytes, long elapsedNs) {
+      transport.onWritten(bytes, elapsedNs);
+    }
+
+    @Override
+    public void onPacket(ByteBuf buffer, int index, int size) {
+      transport.onPacket(buffer, index, size);
+    }
+
+    @Override
+    public void onMessage(LinkMessage message) {
+      if (message instanceof LinkMessage.Refused last) {
+        lose(last.reason());
+      } else if (!transport.onUnnumbered(message)) {
+        throw new ProtocolException("a message outside a packet");
+      }
+      closeIfSettled();
+    }
+
+    @Override
+    public void onWritable() {
+      transport.pump();
+    }
+
+    @Override
+    public void onEnd(@Nullable Throwable cause) {
+      if (!streams.remove(number, this)) {
+        return;
+      }
+      transport.removeStream(connection);
+      if (cause == null || LinkConnection.isOfTheNetwork(cause)) {
+        tally.onStreamLost(number);
+        outage.onError(cause == null ? "the connection was closed" : Network.describe(cause));
+        transport.pump();
+      } else {
+        String why = Network.describe(cause);
+        end(
+            cause instanceof ProtocolException ? "it sent " + why : why,
+            "it has ended the link after an error: " + why);
+      }
+    }
   }
 }

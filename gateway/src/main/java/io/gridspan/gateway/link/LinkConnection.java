@@ -1,32 +1,43 @@
 package io.gridspan.gateway.link;
 
-import io.gridspan.gateway.net.Network;
+import io.gridspan.gateway.packet.Packets;
+import io.gridspan.gateway.packet.Stream;
 import io.gridspan.gateway.wire.FrameReader;
 import io.gridspan.gateway.wire.ProtocolException;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** One TLS connection between gateways. It frames the bytes for the stage that it is in. */
-final class LinkConnection extends ChannelInboundHandlerAdapter {
+final class LinkConnection extends ChannelInboundHandlerAdapter implements Stream {
   private static final WriteBufferWaterMark WATER_MARK =
       new WriteBufferWaterMark(32 * 1024, 64 * 1024);
 
-  /** First a handshake, then a link. */
+  /** First a handshake, then a stream of a link. */
   interface Stage {
     /** Both ends have proved the job key. */
     default void onSecured() {}
 
-    default void onChunk(ByteBuf buffer, int index, int size) {
-      throw new ProtocolException("a chunk before the hello");
+    default void onRead(int bytes, boolean insideFrame) {}
+
+    default void onReadsDone(boolean insideFrame) {}
+
+    /** It took so long to encrypt these bytes and hand them to the kernel. */
+    default void onWritten(int bytes, long elapsedNs) {}
+
+    default void onPacket(ByteBuf buffer, int index, int size) {
+      throw new ProtocolException("a packet before the hello");
     }
 
     void onMessage(LinkMessage message);
@@ -41,7 +52,6 @@ final class LinkConnection extends ChannelInboundHandlerAdapter {
   private final Runnable afterReads;
   private final FrameReader reader;
   private final WireCounter wire = new WireCounter();
-  private final ArrivalMeter meter = new ArrivalMeter();
   private @Nullable Stage stage;
 
   LinkConnection(Channel channel, Runnable afterReads) {
@@ -56,10 +66,15 @@ final class LinkConnection extends ChannelInboundHandlerAdapter {
     channel.pipeline().addLast(wire, tls, this);
   }
 
-  void establish(Link link) {
-    stage = link;
-    reader.allow(LinkFrames.MAX_CHUNK_BYTES);
-    Network.limitUnsentBytes(channel);
+  void establish(Stage member, Tally tally) {
+    wire.countInto(tally);
+    if (stage == null) {
+      // The write of the hello has found the connection broken.
+      channel.eventLoop().execute(() -> member.onEnd(null));
+      return;
+    }
+    stage = member;
+    reader.allow(Packets.MAX_BODY_BYTES);
     channel
         .config()
         .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(1024, 16 * 1024, 512 * 1024));
@@ -69,15 +84,42 @@ final class LinkConnection extends ChannelInboundHandlerAdapter {
     return channel;
   }
 
-  WireCounter wire() {
-    return wire;
+  /** Whether a new connection would be free of this error, as after bytes damaged on the way. */
+  static boolean isOfTheNetwork(Throwable error) {
+    return error instanceof IOException || error.getCause() instanceof SSLException;
   }
 
-  /** Goes out ahead of every chunk that is still queued. */
-  void send(LinkMessage message) {
-    if (channel.isActive()) {
-      channel.writeAndFlush(LinkFrames.encode(message, channel.alloc()), channel.voidPromise());
+  /** Whether the connection broke, as opposed to carrying something that is not TLS. */
+  static boolean isCut(Throwable error) {
+    return error instanceof IOException && !(error instanceof SSLException);
+  }
+
+  @Override
+  public boolean isWritable() {
+    return channel.isWritable();
+  }
+
+  @Override
+  public void send(ByteBuf head, ByteBuf rest) {
+    int restBytes = rest.readableBytes();
+    if (!channel.isActive()) {
+      head.release();
+      rest.release();
+    } else if (restBytes == 0) {
+      channel.writeAndFlush(head, channel.voidPromise());
+    } else {
+      long startNs = System.nanoTime();
+      channel.write(head, channel.voidPromise());
+      channel.writeAndFlush(rest, channel.voidPromise());
+      if (stage != null) {
+        stage.onWritten(restBytes, System.nanoTime() - startNs);
+      }
     }
+  }
+
+  /** Outside any packet, so it is lost if this connection is. */
+  void send(LinkMessage message) {
+    send(LinkFrames.encode(message, channel.alloc()), Unpooled.EMPTY_BUFFER);
   }
 
   /** Closes without waiting for the other end. */
@@ -90,24 +132,23 @@ final class LinkConnection extends ChannelInboundHandlerAdapter {
    * Closes once the other end has agreed to. Closing with its bytes unread would reset the
    * connection, and could take the last message with it.
    */
-  ChannelFuture close() {
+  CompletableFuture<Void> close() {
     end(null);
     SslHandler tls = channel.pipeline().get(SslHandler.class);
     if (tls != null) {
       tls.setCloseNotifyReadTimeoutMillis(1000);
     }
     channel.close();
-    return channel.closeFuture();
+    CompletableFuture<Void> closed = new CompletableFuture<>();
+    channel.closeFuture().addListener(done -> closed.complete(null));
+    return closed;
   }
 
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     ByteBuf bytes = (ByteBuf) message;
-    if (reader.isInsideFrame()) {
-      LinkMessage report = meter.onRead(bytes.readableBytes(), System.nanoTime());
-      if (report != null && stage instanceof Link) {
-        send(report);
-      }
+    if (stage != null) {
+      stage.onRead(bytes.readableBytes(), reader.isInsideFrame());
     }
     reader.read(bytes);
   }
@@ -115,8 +156,8 @@ final class LinkConnection extends ChannelInboundHandlerAdapter {
   @Override
   public void channelReadComplete(ChannelHandlerContext context) {
     afterReads.run();
-    if (reader.isInsideFrame()) {
-      meter.onWait(System.nanoTime());
+    if (stage != null) {
+      stage.onReadsDone(reader.isInsideFrame());
     }
   }
 
@@ -154,8 +195,8 @@ final class LinkConnection extends ChannelInboundHandlerAdapter {
     if (stage == null) {
       return;
     }
-    if (LinkFrames.kind(buffer, index) == LinkFrames.CHUNK) {
-      stage.onChunk(buffer, index, size);
+    if (LinkFrames.kind(buffer, index) == Packets.KIND) {
+      stage.onPacket(buffer, index, size);
     } else {
       stage.onMessage(LinkFrames.decode(buffer, index, size));
     }

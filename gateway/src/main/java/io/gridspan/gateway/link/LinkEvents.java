@@ -8,9 +8,12 @@ public interface LinkEvents {
 
   void onMessage(int site, LinkMessage message);
 
+  /** One direction of a long link has carried so many bytes in a round trip. */
+  void onProduct(int site, long bytes, boolean incoming);
+
   /**
-   * A link broke, or will never be made. The site is -1 if it is none that this job lists. Separate
-   * worlds hear only of links that were up, and another may follow.
+   * A link has ended, or will never be made. The site is -1 if it is none that this job lists.
+   * Separate worlds hear only of links that were up, and another may follow.
    */
   void onSiteLost(int site, String message);
 

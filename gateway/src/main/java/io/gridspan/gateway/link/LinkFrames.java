@@ -2,6 +2,7 @@ package io.gridspan.gateway.link;
 
 import io.gridspan.core.job.Outcome;
 import io.gridspan.gateway.compress.Method;
+import io.gridspan.gateway.path.StreamCount;
 import io.gridspan.gateway.wire.Endpoints;
 import io.gridspan.gateway.wire.Fields;
 import io.gridspan.gateway.wire.Frames;
@@ -12,10 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The encoding of everything on a link.
+ * The encoding of everything on a link but the headers of packets.
  *
  * <pre>
- * u32 body length | u8 kind | u8 method | u8 element | u8 zero | u32 sequence | u32 expanded length
+ * u32 body length | u8 kind | u8 method | u8 element | 5 zeros | u32 expanded length
  * </pre>
  *
  * Only a chunk uses the fields after the kind.
@@ -39,6 +40,9 @@ final class LinkFrames {
   private static final int ASK_TIME = 11;
   private static final int TIME = 12;
   private static final int RECORDED = 13;
+  private static final int PING = 15;
+  private static final int RECEIPT = 16;
+  private static final int NEEDS = 17;
 
   /** "GSPL". */
   private static final int MAGIC = 0x4C505347;
@@ -57,10 +61,6 @@ final class LinkFrames {
     return buffer.getUnsignedByte(index + 6);
   }
 
-  static int sequence(ByteBuf buffer, int index) {
-    return buffer.getIntLE(index + 8);
-  }
-
   static int expandedBytes(ByteBuf buffer, int index) {
     long size = buffer.getUnsignedIntLE(index + 12);
     if (size > MAX_CHUNK_BYTES) {
@@ -71,12 +71,12 @@ final class LinkFrames {
   }
 
   /** Fills in the header that the chunk's readable bytes start with. */
-  static void stampChunk(ByteBuf chunk, Method method, int element, int sequence, int expanded) {
+  static void stampChunk(ByteBuf chunk, Method method, int element, int expanded) {
     int index = chunk.readerIndex();
     chunk
         .setIntLE(index, chunk.readableBytes() - Frames.HEADER_BYTES)
         .setIntLE(index + 4, CHUNK | (method.code() << 8) | (element << 16))
-        .setIntLE(index + 8, sequence)
+        .setIntLE(index + 8, 0)
         .setIntLE(index + 12, expanded);
   }
 
@@ -104,13 +104,25 @@ final class LinkFrames {
       case ASK_TIME -> new LinkMessage.AskTime();
       case TIME -> new LinkMessage.Time(in.i64());
       case RECORDED -> new LinkMessage.Recorded();
+      case PING -> new LinkMessage.Ping(in.i32());
+      case RECEIPT -> new LinkMessage.Receipt(in.i32(), in.i32(), in.i32());
+      case NEEDS -> new LinkMessage.Needs(in.i32(), in.i64());
       default -> throw new ProtocolException("a frame of the unexpected kind " + kind);
     };
   }
 
   /** Returns the message's kind. */
   private static int writeBody(LinkMessage message, ByteBuf out) {
-    if (message instanceof LinkMessage.Hello hello) {
+    if (message instanceof LinkMessage.Receipt receipt) {
+      out.writeIntLE(receipt.nextPlain()).writeIntLE(receipt.nextBulk()).writeIntLE(receipt.ping());
+      return RECEIPT;
+    } else if (message instanceof LinkMessage.Ping ping) {
+      out.writeIntLE(ping.number());
+      return PING;
+    } else if (message instanceof LinkMessage.Needs needs) {
+      out.writeIntLE(needs.streams()).writeLongLE(needs.productBytes());
+      return NEEDS;
+    } else if (message instanceof LinkMessage.Hello hello) {
       writeHello(hello, out);
       return HELLO;
     } else if (message instanceof LinkMessage.ForeignHello hello) {
@@ -162,6 +174,8 @@ final class LinkFrames {
     Fields.writeText(out, terms.run());
     Fields.writeText(out, hello.from());
     Fields.writeText(out, hello.to());
+    LinkMessage.Place place = hello.place();
+    out.writeLongLE(place.token()).writeLongLE(place.peerToken()).writeByte(place.stream());
     out.writeBoolean(terms.littleEndian()).writeByte(terms.longBytes());
     out.writeIntLE(terms.sites().size());
     for (Endpoints.Range site : terms.sites()) {
@@ -185,6 +199,11 @@ final class LinkFrames {
     String run = in.text();
     String from = in.text();
     String to = in.text();
+    var place = new LinkMessage.Place(in.i64(), in.i64(), in.u8());
+    if (place.stream() >= StreamCount.MOST) {
+      throw new ProtocolException(
+          "a hello for stream " + place.stream() + " of at most " + StreamCount.MOST);
+    }
     boolean littleEndian = in.u8() != 0;
     int longBytes = in.u8();
     List<Endpoints.Range> sites = new ArrayList<>();
@@ -193,7 +212,7 @@ final class LinkFrames {
     }
     int recordedAt = in.hasMore() ? in.i32() : Terms.NOT_RECORDED;
     return new LinkMessage.Hello(
-        from, to, new Terms(version, run, littleEndian, longBytes, sites, recordedAt));
+        from, to, place, new Terms(version, run, littleEndian, longBytes, sites, recordedAt));
   }
 
   private static LinkMessage readArrival(Fields in) {

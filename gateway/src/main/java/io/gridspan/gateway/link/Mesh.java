@@ -10,6 +10,7 @@ import io.gridspan.gateway.compress.Codec;
 import io.gridspan.gateway.net.Lobby;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.net.ThrottledLog;
+import io.gridspan.gateway.net.Timer;
 import io.gridspan.gateway.tls.JobTls;
 import io.gridspan.gateway.wire.Endpoints;
 import io.gridspan.gateway.wire.FrameSink;
@@ -19,10 +20,10 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -41,6 +42,8 @@ public final class Mesh {
   private static final int MAX_COMPLAINTS = 256;
   private static final Duration SECOND = Duration.ofSeconds(1);
 
+  private static final Duration LAST_MESSAGE_WAIT = Duration.ofSeconds(1);
+
   /** Sites that start together meet within this time, and need not be told of a wait. */
   private static final Duration QUIET_WAIT = Duration.ofSeconds(2);
 
@@ -50,7 +53,9 @@ public final class Mesh {
       Endpoints endpoints,
       Codec codec,
       FrameSink frames,
-      LinkEvents events) {}
+      LinkEvents events,
+      Timer timer,
+      Consumer<String> log) {}
 
   private final Shared shared;
   private final LinkSettings settings;
@@ -62,14 +67,16 @@ public final class Mesh {
   private final Lobby lobby;
   private final Admission admission;
   private final Set<Integer> missing = new TreeSet<>();
-  private final Map<Integer, Link> links = new TreeMap<>();
-  private final Map<Integer, Dialler> diallers = new HashMap<>();
+  private final Map<Integer, Peer> peers = new TreeMap<>();
   private String lastRefusal = "";
 
   /** Separate worlds go on calling each other, and each complaint is made once. */
   private final Set<String> complaints = new HashSet<>();
 
   private boolean linking = true;
+  private boolean hasBeenLinked;
+  private boolean hurried;
+  private boolean closing;
   private volatile List<LinkStats> recentStats;
 
   public Mesh(
@@ -79,7 +86,8 @@ public final class Mesh {
       Router router,
       LinkEvents events,
       Consumer<String> log) {
-    this.shared = new Shared(settings, router.endpoints(), new Codec(), router, events);
+    this.shared =
+        new Shared(settings, router.endpoints(), new Codec(), router, events, network, log);
     this.settings = settings;
     this.network = network;
     this.tls = tls;
@@ -96,7 +104,9 @@ public final class Mesh {
     this.admission = new Admission(settings.sites(), settings.self(), terms);
     for (int site = 0; site < settings.sites().count(); site++) {
       if (site != settings.self()) {
+        int index = site;
         missing.add(site);
+        peers.put(site, new Peer(site, shared, missing, () -> onLinkEnded(index)));
       }
     }
     recentStats = stats();
@@ -121,13 +131,13 @@ public final class Mesh {
   /** Starts to dial and to wait. The sites are those of the settings, with any ports filled in. */
   public void connect(Sites sites, boolean reportWait) {
     Site here = sites.get(settings.self());
-    for (int site : List.copyOf(missing)) {
-      Site there = sites.get(site);
+    for (Peer peer : peers.values()) {
+      Site there = sites.get(peer.site());
       Optional<RelayRoute> relay = settings.relay().filter(route -> route.carries(here, there));
       if (relay.isPresent()) {
-        dial(site, relay.get().address(), Optional.of(relay.get().ticket()));
+        dial(peer, relay.get().address(), Optional.of(relay.get().ticket()));
       } else if (dials(here, there)) {
-        dial(site, there.address().orElseThrow(), Optional.empty());
+        dial(peer, there.address().orElseThrow(), Optional.empty());
       }
     }
     if (settings.separate()) {
@@ -143,25 +153,23 @@ public final class Mesh {
   }
 
   public void send(int site, LinkMessage message) {
-    Link link = links.get(site);
-    if (link != null) {
-      link.connection().send(message);
-    }
+    linkTo(site).ifPresent(link -> link.send(message));
   }
 
   /** Both directions for every other site, with zeros where no link was made. */
   public List<LinkStats> stats() {
     List<LinkStats> stats = new ArrayList<>();
-    for (int site = 0; site < settings.sites().count(); site++) {
-      Link link = links.get(site);
-      if (link != null) {
-        stats.addAll(link.stats());
-      } else if (site != settings.self()) {
-        stats.add(new LinkStats(settings.name(), settings.sites().name(site), 0, 0, 0));
-        stats.add(new LinkStats(settings.sites().name(site), settings.name(), 0, 0, 0));
-      }
+    for (Peer peer : peers.values()) {
+      stats.addAll(peer.tally().toStats(name(), peer.name()));
     }
     return List.copyOf(stats);
+  }
+
+  /** The direction to every other site. */
+  public List<PathStats> paths() {
+    return peers.values().stream()
+        .map(peer -> peer.tally().toPathStats(name(), peer.name()))
+        .toList();
   }
 
   /** What {@link #stats} gave at most a second ago. */
@@ -171,10 +179,7 @@ public final class Mesh {
 
   /** Closes the link to a site that has sent its last frame. */
   public void drop(int site) {
-    Link link = links.get(site);
-    if (link != null) {
-      link.connection().abandon(null);
-    }
+    linkTo(site).ifPresent(Link::closeAtOnce);
   }
 
   /** Makes no more links, and keeps those that are up. */
@@ -183,17 +188,25 @@ public final class Mesh {
     missing.clear();
   }
 
-  /** Completes when every link has closed. */
+  /** Completes when every link has delivered its last message and closed, or is lost. */
   public CompletableFuture<Void> close() {
     stopLinking();
-    List<CompletableFuture<?>> closing = new ArrayList<>();
-    for (Link link : links.values()) {
-      CompletableFuture<Boolean> closed = new CompletableFuture<>();
-      link.connection().close().addListener(done -> closed.complete(true));
-      closing.add(closed);
-    }
-    shared.codec().close();
-    return CompletableFuture.allOf(closing.toArray(new CompletableFuture<?>[0]));
+    closing = true;
+    limitClosing();
+    return CompletableFuture.allOf(
+            links().stream().map(Link::close).toArray(CompletableFuture<?>[]::new))
+        .thenRunAsync(shared.codec()::close, network::execute);
+  }
+
+  /** The job has failed, so that no link which is down is worth waiting for. */
+  public void hurry() {
+    hurried = true;
+    limitClosing();
+  }
+
+  /** Whether some link is down and may come back. */
+  public boolean hasOutage() {
+    return links().stream().anyMatch(Link::isDown);
   }
 
   String name() {
@@ -210,8 +223,45 @@ public final class Mesh {
     return settings.separate() && !linking;
   }
 
-  Admission admission() {
-    return admission;
+  boolean hasBeenLinked() {
+    return hasBeenLinked;
+  }
+
+  LinkMessage.Hello helloTo(Peer peer, int stream) {
+    return admission.helloTo(peer.site(), peer.place(stream));
+  }
+
+  LinkMessage.Hello helloTo(Admission.Accept caller) {
+    return helloTo(peer(caller.site()), caller.place().stream());
+  }
+
+  /** Judges the first message on a connection, which may make a link with the awaited sites. */
+  Admission.Decision judge(LinkMessage message, Set<Integer> awaited) {
+    if (message instanceof LinkMessage.Hello hello
+        && peers.containsKey(admission.senderOf(hello))) {
+      Peer peer = peer(admission.senderOf(hello));
+      if (peer.isRejoinedBy(hello.place())) {
+        return new Admission.Accept(peer.site(), hello.place());
+      }
+      if (hello.place().token() == 0) {
+        peer.onStranger("its gateway was killed");
+        return new Admission.Obituary();
+      }
+      if (peer.hasForgotten(hello.place())) {
+        return new Admission.Outdated("its gateway has given up the link, or was started again");
+      }
+      peer.onStranger("its gateway has given up the link, or was started again");
+    }
+    return admission.judge(message, awaited);
+  }
+
+  /** The same for the answer of a site that was called. */
+  Admission.Decision judgeAnswer(Peer called, LinkMessage message) {
+    if (message instanceof LinkMessage.Refused refused) {
+      called.onStranger(refused.reason());
+      return new Admission.Conflict(called.site(), refused.reason());
+    }
+    return judge(message, missing.contains(called.site()) ? Set.of(called.site()) : Set.of());
   }
 
   /** The sites that have no link yet and may still get one. */
@@ -225,7 +275,7 @@ public final class Mesh {
   }
 
   void answer(Channel channel) {
-    if (isLeaving()) {
+    if (isLeaving() && links().isEmpty()) {
       channel.close();
       return;
     }
@@ -233,14 +283,12 @@ public final class Mesh {
     connection.open(tls.newListeningHandler(channel.alloc()), new Answer(this, lobby, connection));
   }
 
-  void establish(int site, LinkConnection connection) {
-    Optional<Address> relay = Optional.ofNullable(diallers.get(site)).flatMap(Dialler::relay);
-    Link link = new Link(site, connection, shared, relay, message -> onLost(site, message));
-    missing.remove(site);
-    complaints.clear();
-    Optional.ofNullable(links.put(site, link)).ifPresent(link::countOnFrom);
-    connection.establish(link);
-    shared.events().onLinkUp(site, link.frames());
+  void establish(Admission.Accept accepted, LinkConnection connection) {
+    if (missing.contains(accepted.site())) {
+      complaints.clear();
+    }
+    hasBeenLinked = true;
+    peer(accepted.site()).add(accepted.place(), connection);
   }
 
   /** Rules out a link to a site, which ends the job. A world of its own says why and goes on. */
@@ -266,23 +314,38 @@ public final class Mesh {
     return linking && complaints.size() < MAX_COMPLAINTS && complaints.add(complaint);
   }
 
-  private void onLost(int site, String message) {
+  private Peer peer(int site) {
+    return Objects.requireNonNull(peers.get(site));
+  }
+
+  private Optional<Link> linkTo(int site) {
+    return Optional.ofNullable(peers.get(site)).map(Peer::link);
+  }
+
+  private List<Link> links() {
+    return peers.keySet().stream().flatMap(site -> linkTo(site).stream()).toList();
+  }
+
+  private void limitClosing() {
+    if (hurried && closing) {
+      network.after(LAST_MESSAGE_WAIT, () -> links().forEach(Link::closeAtOnce));
+    }
+  }
+
+  private void onLinkEnded(int site) {
     if (settings.separate() && linking) {
       missing.add(site);
     }
-    shared.events().onSiteLost(site, message);
   }
 
-  private void dial(int site, Address address, Optional<RelayTicket> ticket) {
-    Dialler dialler =
-        new Dialler(this, network, site, settings.sites().name(site), address, ticket);
-    diallers.put(site, dialler);
-    dialler.dial();
+  private void dial(Peer peer, Address address, Optional<RelayTicket> ticket) {
+    peer.dialWith(new Dialler(this, peer, network, address, ticket));
   }
 
   private void onSecond() {
-    for (Link link : links.values()) {
-      link.onSecond();
+    links().forEach(Link::onSecond);
+    if (hurried) {
+      links().stream().filter(Link::isDown).forEach(Link::closeAtOnce);
     }
     recentStats = stats();
     network.after(SECOND, this::onSecond);
@@ -297,7 +360,7 @@ public final class Mesh {
   }
 
   private void reportAbsence(Site here) {
-    if (!missing.isEmpty() && links.isEmpty() && complaints.isEmpty()) {
+    if (!missing.isEmpty() && !hasBeenLinked && complaints.isEmpty()) {
       log.accept(
           "site %s is waiting for %s; its ranks run meanwhile"
               .formatted(here.name(), describeMissing(here)));
@@ -319,7 +382,7 @@ public final class Mesh {
   private String describeMissing(Site here) {
     List<String> sites = new ArrayList<>();
     for (int site : missing) {
-      Dialler dialler = diallers.get(site);
+      Dialler dialler = peer(site).dialler().orElse(null);
       sites.add(
           dialler != null
               ? dialler.describe()

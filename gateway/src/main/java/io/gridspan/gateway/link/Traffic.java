@@ -20,19 +20,12 @@ final class Traffic {
     }
   }
 
-  void countWire(int bytes) {
+  void countWire(long bytes) {
     wireBytes += bytes;
   }
 
   long wireBytes() {
     return wireBytes;
-  }
-
-  /** Goes on from where an earlier link to the same site has stopped. */
-  void add(Traffic earlier) {
-    messages += earlier.messages;
-    payloadBytes += earlier.payloadBytes;
-    wireBytes += earlier.wireBytes;
   }
 
   LinkStats toStats(String from, String to) {

@@ -7,8 +7,16 @@ import io.netty.channel.ChannelPromise;
 
 /** Stands between TLS and the socket, and counts the bytes that pass. */
 final class WireCounter extends ChannelDuplexHandler {
-  final Traffic sent = new Traffic();
-  final Traffic received = new Traffic();
+  private Traffic sent = new Traffic();
+  private Traffic received = new Traffic();
+
+  /** The handshake has shown whose they are. */
+  void countInto(Tally tally) {
+    tally.sent.countWire(sent.wireBytes());
+    tally.received.countWire(received.wireBytes());
+    sent = tally.sent;
+    received = tally.received;
+  }
 
   @Override
   public void channelRead(ChannelHandlerContext context, Object bytes) {

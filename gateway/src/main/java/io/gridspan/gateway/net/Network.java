@@ -40,9 +40,6 @@ import jdk.net.ExtendedSocketOptions;
 
 /** A gateway's one thread and the sockets on it, so that no frame changes threads. */
 public final class Network implements Timer, AutoCloseable {
-  /** Keeps the backlog in the gateway, where a small frame can pass it and it can be compressed. */
-  private static final long UNSENT_KERNEL_BYTES = 512 * 1024;
-
   private final boolean epoll;
   private final EventLoopGroup group;
   private final EventLoop loop;
@@ -124,13 +121,6 @@ public final class Network implements Timer, AutoCloseable {
         resolved.getAddress().getHostAddress().equals("127.0.1.1")
             && !NetUtil.isValidIpV4Address(address.host());
     return ownName ? new InetSocketAddress(address.port()) : resolved;
-  }
-
-  /** SO_SNDBUF is left alone on links, since setting it turns the kernel's tuning off. */
-  public static void limitUnsentBytes(Channel channel) {
-    if (channel instanceof EpollSocketChannel) {
-      channel.config().setOption(EpollChannelOption.TCP_NOTSENT_LOWAT, UNSENT_KERNEL_BYTES);
-    }
   }
 
   /** Makes an idle TCP connection fail 30 s after its other end has vanished. */

@@ -7,6 +7,8 @@ import io.gridspan.gateway.wire.Frames;
 import io.gridspan.gateway.wire.ProtocolException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 
 /** The encoding of the control channel in docs/rank-protocol.md. */
@@ -24,6 +26,8 @@ public final class ControlFrames {
   private static final int BYE = 5;
   private static final int EXIT = 6;
   private static final int START = 7;
+  private static final int WANT = 17;
+  private static final int GRANT = 18;
 
   private static final int RANK_ROLE = 1;
   private static final int KEEPER_ROLE = 2;
@@ -40,6 +44,13 @@ public final class ControlFrames {
 
   static ByteBuf start(ByteBufAllocator allocator) {
     return finish(allocator.ioBuffer().writeZero(Frames.HEADER_BYTES), START);
+  }
+
+  /** In a buffer that needs no release. */
+  static ByteBuf grant(int sender, int bytes) {
+    ByteBuffer body = ByteBuffer.allocate(2 * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    return Frames.of(
+        Frames.CONTROL_CHANNEL, GRANT, 0, 0, body.putInt(sender).putInt(bytes).array());
   }
 
   public static ByteBuf welcome(ByteBufAllocator allocator, Endpoints endpoints, int endpoint) {
@@ -64,6 +75,9 @@ public final class ControlFrames {
     return switch (type) {
       case HELLO -> readHello(in, credentials);
       case ABORT -> new RankMessage.Abort(in.i32(), in.remainingText());
+      case WANT ->
+          new RankMessage.Want(
+              in.i32(), Integer.toUnsignedLong(in.i32()), Integer.toUnsignedLong(in.i32()));
       case BYE -> new RankMessage.Bye();
       case EXIT -> new RankMessage.Exit(in.i32(), in.i32(), in.remainingText());
       default -> throw new ProtocolException("a control frame of the unknown type " + type);

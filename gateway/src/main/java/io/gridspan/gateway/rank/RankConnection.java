@@ -167,6 +167,11 @@ final class RankConnection extends ChannelInboundHandlerAdapter {
       roster.onExit(ticket, exit, this::close);
     } else if ((rank >= 0 || state == State.UNFIT) && message instanceof RankMessage.Abort abort) {
       roster.onAbort(ticket, abort);
+    } else if (state == State.RUNNING && message instanceof RankMessage.Want want) {
+      int bytes = wiring.grant(want.sender(), want.held(), want.wanted());
+      ByteBuf grant = ControlFrames.grant(want.sender(), bytes);
+      outbox.onFrame(grant, 0, grant.readableBytes());
+      outbox.flush();
     } else if (state == State.RUNNING && message instanceof RankMessage.Bye) {
       roster.onBye(ticket);
       outbox.close();

@@ -15,6 +15,9 @@ sealed interface RankMessage {
   /** A keeper is about to send its rank's records. */
   record Recording(int rank, long clock, String host) implements RankMessage {}
 
+  /** A rank has no more credit to give to a sender, who has so much and could use more. */
+  record Want(int sender, long held, long wanted) implements RankMessage {}
+
   record Abort(int status, String cause) implements RankMessage {}
 
   record Bye() implements RankMessage {}

@@ -19,6 +19,11 @@ public interface RankSwitch extends FrameSink {
 
   ByteBuf welcome(ByteBufAllocator allocator, int rank);
 
+  /** The further credit that a rank may give a sender who has so much and could use more. */
+  default int grant(int sender, long held, long wanted) {
+    return 0;
+  }
+
   /** Ends a batch of frames. */
   void flush();
 }

@@ -33,6 +33,11 @@ record RoutedRanks(Router router, int firstEndpoint) implements RankSwitch {
   }
 
   @Override
+  public int grant(int sender, long held, long wanted) {
+    return router.grant(sender, held, wanted);
+  }
+
+  @Override
   public void flush() {
     router.flush();
   }

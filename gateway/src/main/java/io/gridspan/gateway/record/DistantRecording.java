@@ -8,6 +8,7 @@ import io.gridspan.gateway.wire.ProtocolException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 
 /** Sends a site's records home as they come, so that the site's loss takes few with it. */
 final class DistantRecording implements Recording {
@@ -69,7 +70,7 @@ final class DistantRecording implements Recording {
   }
 
   @Override
-  public CompletableFuture<Void> finish() {
+  public CompletableFuture<Void> finish(BooleanSupplier outage) {
     if (!linked) {
       onSiteLost(home);
     }
@@ -78,7 +79,7 @@ final class DistantRecording implements Recording {
         .thenCompose(
             unused -> {
               links.send(home, new LinkMessage.Recorded());
-              stall.watch(delivered, () -> false);
+              stall.watch(delivered, outage);
               return delivered;
             });
   }

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 
 /** Stores every site's records, and sounds the other gateways' clocks. */
 final class HomeRecording implements Recording {
@@ -81,13 +82,13 @@ final class HomeRecording implements Recording {
   }
 
   @Override
-  public CompletableFuture<Void> finish() {
+  public CompletableFuture<Void> finish(BooleanSupplier outage) {
     return keepers
         .finish()
         .thenCompose(
             unused -> {
               finishing = true;
-              stall.watch(gathered, () -> piecesUnwritten > 0);
+              stall.watch(gathered, () -> piecesUnwritten > 0 || outage.getAsBoolean());
               completeIfGathered();
               return gathered;
             });

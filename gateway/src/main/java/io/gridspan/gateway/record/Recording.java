@@ -8,6 +8,7 @@ import io.gridspan.gateway.rank.RecordingLine;
 import io.gridspan.gateway.wire.Endpoints;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 
 /** One gateway's part in recording a job. It runs on the network's thread. */
 public interface Recording {
@@ -35,6 +36,6 @@ public interface Recording {
 
   void onSiteLost(int site);
 
-  /** Completes when the links are no longer needed. */
-  CompletableFuture<Void> finish();
+  /** Completes when the links are no longer needed. It waits out an outage. */
+  CompletableFuture<Void> finish(BooleanSupplier outage);
 }

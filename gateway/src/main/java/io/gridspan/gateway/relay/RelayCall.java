@@ -41,9 +41,8 @@ public final class RelayCall extends Prelude {
   }
 
   /** The channel has just connected to the relay. */
-  public static void start(
-      Channel channel, RelayTicket ticket, String from, String to, Events events) {
-    RelayCall call = new RelayCall(channel, ticket, new Seat(ticket.room(), from, to), events);
+  public static void start(Channel channel, RelayTicket ticket, Seat seat, Events events) {
+    RelayCall call = new RelayCall(channel, ticket, seat, events);
     channel.pipeline().addLast(call.silence, call);
     call.send(new RelayMessage.Knock(call.seat));
   }

@@ -89,6 +89,7 @@ final class RelayFrames {
       Fields.writeText(out, knock.seat().room());
       Fields.writeText(out, knock.seat().from());
       Fields.writeText(out, knock.seat().to());
+      out.writeByte(knock.seat().stream());
       return KNOCK;
     }
     if (message instanceof RelayMessage.Challenge challenge) {
@@ -108,7 +109,8 @@ final class RelayFrames {
 
   private static RelayMessage readBody(int kind, Fields body) {
     return switch (kind) {
-      case KNOCK -> new RelayMessage.Knock(new Seat(body.text(), body.text(), body.text()));
+      case KNOCK ->
+          new RelayMessage.Knock(new Seat(body.text(), body.text(), body.text(), body.u8()));
       case CHALLENGE -> new RelayMessage.Challenge(body.text());
       case PROOF -> new RelayMessage.Proof(body.text());
       case WAITING -> new RelayMessage.Waiting();

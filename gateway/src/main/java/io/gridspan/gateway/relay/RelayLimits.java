@@ -18,6 +18,6 @@ public record RelayLimits(
           1024,
           Duration.ofSeconds(10),
           16_384,
-          Sites.MAX_SITES * Sites.MAX_SITES,
+          2 * Sites.MAX_SITES * Sites.MAX_SITES,
           Duration.ofHours(1));
 }

@@ -1,6 +1,6 @@
 package io.gridspan.gateway.relay;
 
-import io.gridspan.gateway.net.Network;
+import io.gridspan.gateway.net.Congestion;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
@@ -38,7 +38,8 @@ final class Splice extends ChannelInboundHandlerAdapter {
     from.config()
         .setWriteBufferWaterMark(WATER_MARK)
         .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(1024, 16 * 1024, MAX_READ_BYTES));
-    Network.limitUnsentBytes(from);
+    Congestion.limitUnsentBytes(from, true);
+    Congestion.choose(from);
     from.pipeline()
         .addLast(new IdleStateHandler(0, 0, idle.toNanos(), TimeUnit.NANOSECONDS), new Splice(to));
   }

@@ -17,6 +17,7 @@ import io.gridspan.gateway.link.LinkEvents;
 import io.gridspan.gateway.link.LinkMessage;
 import io.gridspan.gateway.link.LinkSettings;
 import io.gridspan.gateway.link.Mesh;
+import io.gridspan.gateway.link.PathStats;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.rank.RankCredentials;
 import io.gridspan.gateway.rank.RankServer;
@@ -46,9 +47,11 @@ public final class Gateway implements AutoCloseable {
    * How the job ended, as seen from one site.
    *
    * @param links both directions of the link to each other site
+   * @param paths the direction to each other site
    * @param hasStoppedRanks false if every rank ran to its end, whatever its status
    */
-  public record Report(Outcome outcome, List<LinkStats> links, boolean hasStoppedRanks) {}
+  public record Report(
+      Outcome outcome, List<LinkStats> links, List<PathStats> paths, boolean hasStoppedRanks) {}
 
   private final Network network;
   private final Router router;
@@ -233,7 +236,11 @@ public final class Gateway implements AutoCloseable {
 
   /** Ends the job, and tells only the sites that are linked. */
   public void abandon(Outcome outcome) {
-    network.execute(() -> course.abandon(outcome));
+    network.execute(
+        () -> {
+          mesh.hurry();
+          course.abandon(outcome);
+        });
   }
 
   /**
@@ -324,6 +331,11 @@ public final class Gateway implements AutoCloseable {
     }
 
     @Override
+    public void onProduct(int site, long bytes, boolean incoming) {
+      router.onProduct(site, bytes, incoming);
+    }
+
+    @Override
     public void onGaveUp(String message) {
       course.abandon(Outcome.failure(message));
     }
@@ -367,6 +379,7 @@ public final class Gateway implements AutoCloseable {
     @Override
     public void stopRanks() {
       stopping.complete(ranks.allKeepersCame());
+      mesh.hurry();
       ranks.stop();
     }
 
@@ -394,11 +407,13 @@ public final class Gateway implements AutoCloseable {
                     ? mesh.close()
                     : recording
                         .get()
-                        .finish()
+                        .finish(mesh::hasOutage)
                         .thenComposeAsync(unused -> mesh.close(), network::execute);
             CompletableFuture.allOf(guestsGone, linksClosed)
                 .thenRun(
-                    () -> report.complete(new Report(outcome, mesh.stats(), stopping.isDone())));
+                    () ->
+                        report.complete(
+                            new Report(outcome, mesh.stats(), mesh.paths(), stopping.isDone())));
           });
     }
   }

@@ -24,6 +24,7 @@ public final class Router implements FrameSink {
   private final Map<Integer, Route> toGuests = new HashMap<>();
   private final ArrayDeque<Route> used = new ArrayDeque<>();
   private final GuestQuota quota = new GuestQuota();
+  private final Reserve reserve;
 
   /** Guests whose frames no longer pass. */
   private final BitSet expelled = new BitSet();
@@ -39,6 +40,7 @@ public final class Router implements FrameSink {
   public Router(Endpoints endpoints, int self) {
     this.endpoints = endpoints;
     this.self = self;
+    this.reserve = new Reserve(endpoints.siteOf(endpoints.fixed() - 1) + 1);
     this.firstRank = endpoints.range(self).first();
     this.toRanks = new Route[endpoints.range(self).count()];
     this.fences = new int[endpoints.areSeparateWorlds() ? endpoints.ranges().size() : 0][0];
@@ -57,6 +59,16 @@ public final class Router implements FrameSink {
       toSites.add(null);
     }
     toSites.set(site, new Route(target, Budget.of(endpoints, site).queueLimit()));
+  }
+
+  /** One direction of the link to a site has carried so many bytes in a round trip. */
+  public void onProduct(int site, long bytes, boolean incoming) {
+    reserve.onProduct(site, bytes, incoming);
+  }
+
+  /** The further credit that a rank here may give a sender who has so much and could use more. */
+  public int grant(int sender, long held, long wanted) {
+    return endpoints.isGuest(sender) ? 0 : reserve.grant(endpoints.siteOf(sender), held, wanted);
   }
 
   /** In a run of separate worlds, frames for it are dropped until it is added again. */
@@ -144,7 +156,8 @@ public final class Router implements FrameSink {
     route.share.onQueued(size);
     route.target.onFrame(buffer, index, size);
     long queuedBytes = route.target.queuedBytes();
-    if (queuedBytes > route.limit && queuedBytes - quota.settle(route.share) > route.limit) {
+    long limit = route.limit + (endpoints.isGuest(destination) ? 0 : reserve.queueBytes());
+    if (queuedBytes > limit && queuedBytes - quota.settle(route.share) > limit) {
       onOverflow(destination, queuedBytes);
     }
     if (queuedBytes >= EAGER_FLUSH_BYTES) {

@@ -12,13 +12,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AdmissionTest {
+  private static final LinkMessage.Place PLACE = new LinkMessage.Place(1, 0, 0);
+
   private final Sites sites = Sites.parse("a:2", "b:3", "c:1");
   private final List<Endpoints.Range> ranges = new Endpoints(sites).ranges();
   private final Terms terms = new Terms("1.0", "run", true, 8, ranges, -1);
   private final Admission admission = new Admission(sites, 0, terms);
 
   private Admission.Decision judge(Terms theirs) {
-    return admission.judge(new LinkMessage.Hello("b", "a", theirs), Set.of(1, 2));
+    return admission.judge(new LinkMessage.Hello("b", "a", PLACE, theirs), Set.of(1, 2));
   }
 
   private void assertConflict(Admission.Decision decision, String... words) {
@@ -27,7 +29,7 @@ class AdmissionTest {
 
   @Test
   void acceptsTheSameTerms() {
-    assertThat(judge(terms)).isEqualTo(new Admission.Accept(1));
+    assertThat(judge(terms)).isEqualTo(new Admission.Accept(1, PLACE));
   }
 
   @Test
@@ -49,10 +51,10 @@ class AdmissionTest {
     assertThat(
             List.of(
                 judge(new Terms("1.1", "another run", true, 8, ranges, -1)),
-                admission.judge(new LinkMessage.Hello("b", "c", terms), Set.of(1, 2)),
-                admission.judge(new LinkMessage.Hello("a", "a", terms), Set.of(1, 2)),
-                admission.judge(new LinkMessage.Hello("b", "a", terms), Set.of(2)),
-                admission.judge(new LinkMessage.Hello("b", "a", newer), Set.of(2)),
+                admission.judge(new LinkMessage.Hello("b", "c", PLACE, terms), Set.of(1, 2)),
+                admission.judge(new LinkMessage.Hello("a", "a", PLACE, terms), Set.of(1, 2)),
+                admission.judge(new LinkMessage.Hello("b", "a", PLACE, terms), Set.of(2)),
+                admission.judge(new LinkMessage.Hello("b", "a", PLACE, newer), Set.of(2)),
                 admission.judge(new LinkMessage.ForeignHello(2, "9.0"), Set.of())))
         .hasOnlyElementsOfType(Admission.TurnAway.class);
   }

@@ -15,10 +15,10 @@ import io.gridspan.gateway.wire.Endpoints;
 import io.gridspan.gateway.wire.FrameReader;
 import io.gridspan.gateway.wire.Frames;
 import io.gridspan.gateway.wire.ProtocolException;
-import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -29,20 +29,19 @@ import org.junit.jupiter.api.Test;
 /** A link's sending half, feeding its receiving half. */
 class ChunksTest {
   private final CountingAllocator allocator = new CountingAllocator();
-  private final Endpoints endpoints = new Endpoints(Sites.parse("a:1", "b:1"));
+  private final Endpoints endpoints = new Endpoints(Sites.parse("a:2", "b:2"));
   private final Codec codec = new Codec();
   private final List<byte[]> received = new ArrayList<>();
-  private final EmbeddedChannel channel = allocator.newChannel();
   private Traffic traffic;
 
   private ChunkSender newSender(boolean compress) {
     LinkCost cost = new LinkCost();
     traffic = new Traffic();
     return new ChunkSender(
-        channel,
+        allocator.get(),
         traffic,
-        cost,
-        compress ? new AdaptiveCompressor(codec, cost, allocator.get(), () -> 0) : null);
+        compress ? new AdaptiveCompressor(codec, cost, allocator.get(), () -> 0) : null,
+        () -> {});
   }
 
   private void receive(List<byte[]> chunks) {
@@ -66,8 +65,20 @@ class ChunksTest {
   private List<byte[]> chunksOf(boolean compress, List<byte[]> frames) {
     ChunkSender sender = newSender(compress);
     frames.forEach(frame -> TestFrames.offer(frame, allocator.get(), sender));
-    sender.flush();
-    return CountingAllocator.written(channel);
+    return drain(sender, new Random(1));
+  }
+
+  /** Asks the two lanes in any order. */
+  private static List<byte[]> drain(ChunkSender sender, Random random) {
+    List<byte[]> chunks = new ArrayList<>();
+    while (sender.queuedBytes() > 0) {
+      ByteBuf chunk = random.nextBoolean() ? sender.pollPlain() : sender.pollBulk();
+      if (chunk != null) {
+        chunks.add(ByteBufUtil.getBytes(chunk));
+        chunk.release();
+      }
+    }
+    return chunks;
   }
 
   @Property(seed = "6", tries = 60)
@@ -75,20 +86,22 @@ class ChunksTest {
     Random random = new Random(seed);
     ChunkSender sender = newSender(compress);
     List<byte[]> sent = new ArrayList<>();
+    List<byte[]> chunks = new ArrayList<>();
     for (int i = 0; i < 40; i++) {
-      sent.add(TestFrames.randomMessage(random, 0, 1));
+      sent.add(TestFrames.randomMessage(random, 0, 2));
       TestFrames.offer(sent.get(i), allocator.get(), sender);
-      CountingAllocator.setWritable(channel, i == 39 || random.nextInt(8) == 0);
-      sender.flush();
+      if (i == 39 || random.nextInt(8) == 0) {
+        chunks.addAll(drain(sender, random));
+      }
     }
-    receive(CountingAllocator.written(channel));
+    receive(chunks);
 
     assertThat(Arrays.equals(TestFrames.lane(received, false), TestFrames.lane(sent, false)))
         .isTrue();
     assertThat(Arrays.equals(TestFrames.lane(received, true), TestFrames.lane(sent, true)))
         .isTrue();
-    List<Integer> asSent = plainFramesBeforeEachBulkFrame(sent);
-    List<Integer> asReceived = plainFramesBeforeEachBulkFrame(received);
+    List<Integer> asSent = TestFrames.plainFramesBeforeEachBulkFrame(sent);
+    List<Integer> asReceived = TestFrames.plainFramesBeforeEachBulkFrame(received);
     for (int i = 0; i < asSent.size(); i++) {
       assertThat(asReceived.get(i)).isGreaterThanOrEqualTo(asSent.get(i));
     }
@@ -96,23 +109,14 @@ class ChunksTest {
     assertThat(allocator.heldBytes()).isZero();
   }
 
-  private static List<Integer> plainFramesBeforeEachBulkFrame(List<byte[]> frames) {
-    List<Integer> counts = new ArrayList<>();
-    for (int i = 0; i < frames.size(); i++) {
-      if (frames.get(i)[6] == Frames.BULK) {
-        counts.add(i - counts.size());
-      }
-    }
-    return counts;
-  }
-
   @Test
-  void aSmallFramePassesWaitingBulkButCannotStarveIt() {
-    List<byte[]> frames =
-        new ArrayList<>(List.of(TestFrames.message(true, 0, 1, new byte[200_000])));
-    frames.addAll(Collections.nCopies(100, TestFrames.message(false, 0, 1, new byte[16_000])));
-    receive(chunksOf(false, frames));
-    assertThat(plainFramesBeforeEachBulkFrame(received).get(0)).isBetween(1, 25);
+  void pairsOfRanksTakeTurnsButNonePassesAnEnding() {
+    byte[] large = TestFrames.message(true, 0, 2, new byte[200_000]);
+    byte[] other = TestFrames.message(true, 1, 2, new byte[20_000]);
+    byte[] lost = TestFrames.frame(1, Frames.LOST, Frames.BULK, 1, 3, new byte[0]);
+    byte[] later = TestFrames.message(true, 0, 3, new byte[20_000]);
+    receive(chunksOf(false, List.of(large, large, large, other, lost, later)));
+    assertThat(received).containsExactly(large, other, large, large, lost, later);
   }
 
   @Test
@@ -121,24 +125,16 @@ class ChunksTest {
         chunksOf(
             true,
             List.of(
-                TestFrames.message(false, 0, 1, new byte[40 + 8]),
-                TestFrames.message(true, 0, 1, new byte[16 + 100_000]),
-                TestFrames.frame(1, 4, 0, 0, 1, new byte[8])));
+                TestFrames.message(false, 0, 2, new byte[40 + 8]),
+                TestFrames.message(true, 0, 2, new byte[16 + 100_000]),
+                TestFrames.frame(1, 4, 0, 0, 2, new byte[8])));
     assertThat(traffic.toStats("a", "b")).isEqualTo(new LinkStats("a", "b", 1, 100_008, 0));
     assertThat(TestFrames.concat(chunks).length).isLessThan(1000);
   }
 
   @Test
-  void noticesAMissingChunk() {
-    byte[] frame = TestFrames.message(true, 0, 1, new byte[100_000]);
-    List<byte[]> chunks = chunksOf(false, List.of(frame, frame));
-    assertThatThrownBy(() -> receive(chunks.subList(1, 2)))
-        .hasMessage("chunk 1 where chunk 0 was due");
-  }
-
-  @Test
   void refusesAFrameInTheNameOfAnotherSitesRank() {
-    List<byte[]> chunks = chunksOf(false, List.of(TestFrames.message(false, 1, 1, new byte[40])));
+    List<byte[]> chunks = chunksOf(false, List.of(TestFrames.message(false, 2, 2, new byte[40])));
     assertThatThrownBy(() -> receive(chunks)).hasMessageContaining("on the wrong link");
   }
 
@@ -146,7 +142,7 @@ class ChunksTest {
   void aDamagedByteCausesAtWorstAProtocolError(
       @ForAll @IntRange(max = 47) int position, @ForAll byte value, @ForAll boolean compress) {
     byte[] chunk =
-        chunksOf(compress, List.of(TestFrames.message(false, 0, 1, new byte[2000]))).get(0);
+        chunksOf(compress, List.of(TestFrames.message(false, 0, 2, new byte[2000]))).get(0);
     chunk[position % chunk.length] = value;
     Throwable error = catchThrowable(() -> receive(List.of(chunk)));
     assertThat(error == null || error instanceof ProtocolException).as("%s", error).isTrue();

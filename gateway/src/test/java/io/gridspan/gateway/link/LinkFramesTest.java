@@ -22,11 +22,17 @@ class LinkFramesTest {
   private static final List<LinkMessage> MESSAGES =
       List.of(
           new LinkMessage.Hello(
-              "b", "a", Terms.ofThisMachine("größe", new Endpoints(Sites.parse("a:2", "b:3")), 1)),
+              "b",
+              "a",
+              new LinkMessage.Place(-3, 1L << 50, 32),
+              Terms.ofThisMachine("größe", new Endpoints(Sites.parse("a:2", "b:3")), 1)),
           new LinkMessage.ForeignHello(2, "9.0"),
           new LinkMessage.Refused("no"),
           new LinkMessage.Heartbeat(),
           new LinkMessage.Arrival(1L << 40, 7),
+          new LinkMessage.Ping(1),
+          new LinkMessage.Receipt(-1, 2, 3),
+          new LinkMessage.Needs(9, 1L << 33),
           new LinkMessage.Ready(),
           new LinkMessage.Skipped("rank 1"),
           new LinkMessage.Finished(new Outcome(255, "rank 2")),

@@ -24,7 +24,7 @@ class RelayFramesTest {
   private static final RelayMessage.Challenge CHALLENGE = new RelayMessage.Challenge("00ff");
   private static final List<RelayMessage> MESSAGES =
       List.of(
-          new RelayMessage.Knock(new Seat("run " + "€".repeat(200), "a".repeat(32), "b")),
+          new RelayMessage.Knock(new Seat("run " + "€".repeat(200), "a".repeat(32), "b", 32)),
           CHALLENGE,
           new RelayMessage.Proof("abcd"),
           new RelayMessage.Waiting(),
@@ -76,7 +76,7 @@ class RelayFramesTest {
             .writeBytes(link);
     List<String> events = new ArrayList<>();
     EmbeddedChannel channel = new EmbeddedChannel();
-    RelayCall.start(channel, TICKET, "a", "b", new Recorder(events));
+    RelayCall.start(channel, TICKET, new Seat(TICKET.room(), "a", "b", 0), new Recorder(events));
     while (wire.isReadable()) {
       int count = Math.min(1 + random.nextInt(100), wire.readableBytes());
       channel.writeInbound(Unpooled.buffer().writeBytes(wire, count));
@@ -99,12 +99,13 @@ class RelayFramesTest {
 
   @Test
   void aProofFitsOneChallengeAndOneSeat() {
-    Seat seat = new Seat("room", "a", "bc");
+    Seat seat = new Seat("room", "a", "bc", 0);
     assertThat(
             Stream.of(
                 RelayFrames.prove(TICKET, CHALLENGE, seat),
                 RelayFrames.prove(TICKET, CHALLENGE, seat.opposite()),
-                RelayFrames.prove(TICKET, CHALLENGE, new Seat("room", "ab", "c")),
+                RelayFrames.prove(TICKET, CHALLENGE, new Seat("room", "ab", "c", 0)),
+                RelayFrames.prove(TICKET, CHALLENGE, new Seat("room", "a", "bc", 1)),
                 RelayFrames.prove(TICKET, new RelayMessage.Challenge("00fe"), seat)))
         .doesNotHaveDuplicates();
   }

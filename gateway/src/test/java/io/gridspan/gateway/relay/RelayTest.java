@@ -74,7 +74,7 @@ class RelayTest {
     }
 
     RelayMessage ask(String room, String from, String to) throws IOException {
-      Seat seat = new Seat(room, from, to);
+      Seat seat = new Seat(room, from, to, 0);
       return ask(seat, RelayFrames.prove(key.ticket(room), challenge, seat));
     }
 
@@ -140,7 +140,7 @@ class RelayTest {
   void admitsNoOtherKeyNoOtherRoomsTicketAndNoOldProof() throws Exception {
     start(RelayLimits.STANDARD, true);
     Caller a = waiting("room", "a", "b");
-    Seat seat = new Seat("room", "b", "a");
+    Seat seat = new Seat("room", "b", "a", 0);
     RelayTicket[] tickets = {
       JobKey.generate().relayKey().ticket("room"), key.ticket("other"), key.ticket("room")
     };

@@ -8,6 +8,7 @@ import io.netty.buffer.ByteBufUtil;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 
@@ -51,6 +52,16 @@ public final class TestFrames {
   /** The frames of one lane, as one array. */
   public static byte[] lane(List<byte[]> frames, boolean bulk) {
     return concat(frames.stream().filter(frame -> (frame[6] & 1) == (bulk ? 1 : 0)).toList());
+  }
+
+  public static List<Integer> plainFramesBeforeEachBulkFrame(List<byte[]> frames) {
+    List<Integer> counts = new ArrayList<>();
+    for (int i = 0; i < frames.size(); i++) {
+      if (frames.get(i)[6] == 1) {
+        counts.add(i - counts.size());
+      }
+    }
+    return counts;
   }
 
   /** Lends a frame to a sink the way a reader does, with room for a header before it. */

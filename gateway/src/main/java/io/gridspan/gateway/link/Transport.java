@@ -1,0 +1,213 @@
+package io.gridspan.gateway.link;
+
+import io.gridspan.gateway.compress.AdaptiveCompressor;
+import io.gridspan.gateway.compress.LinkCost;
+import io.gridspan.gateway.packet.PacketSender;
+import io.gridspan.gateway.packet.Resequencer;
+import io.gridspan.gateway.packet.Stream;
+import io.gridspan.gateway.path.PathMeter;
+import io.gridspan.gateway.wire.FrameTarget;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.buffer.Unpooled;
+import java.time.Duration;
+
+/**
+ * Moves a link's frames and messages, in order and once each, over whatever streams it is given.
+ */
+final class Transport {
+  private static final ByteBufAllocator ALLOCATOR = PooledByteBufAllocator.DEFAULT;
+
+  /** Smaller writes are mostly fixed cost, and say nothing about the cost of a byte. */
+  private static final int TIMED_BYTES = 32 * 1024;
+
+  /** Less than this in flight is the small frames whose receipt can wait. */
+  private static final int PAUSE_BYTES = 8 * 1024;
+
+  interface Events {
+    void onMessage(LinkMessage message);
+
+    /** The meter may have news. */
+    void onRound();
+
+    /** Nothing large is in flight. */
+    void onPause();
+  }
+
+  private final Mesh.Shared shared;
+  private final Events events;
+  private final LinkCost cost = new LinkCost();
+  private final ArrivalMeter arrivalMeter = new ArrivalMeter();
+  private final Tally tally;
+  private final ChunkSender chunks;
+  private final ChunkReceiver receiver;
+  private final Pilot pilot;
+  private final PacketSender sender;
+  private final Resequencer arrivals;
+  private final Receipts receipts;
+  private boolean pumpIsDue;
+  private boolean closed;
+
+  Transport(int site, Mesh.Shared shared, Tally tally, Events events) {
+    this.shared = shared;
+    this.tally = tally;
+    this.events = events;
+    chunks =
+        new ChunkSender(
+            ALLOCATOR,
+            tally.sent,
+            shared.settings().compress()
+                ? new AdaptiveCompressor(shared.codec(), cost, ALLOCATOR, System::nanoTime)
+                : null,
+            this::pump);
+    receiver =
+        new ChunkReceiver(
+            shared.endpoints().behind(site),
+            shared.endpoints().behind(shared.settings().self()),
+            shared.codec(),
+            tally.received,
+            shared.frames());
+    pilot = new Pilot(() -> chunks.queuedBytes() > 0, System::nanoTime);
+    sender = new PacketSender(ALLOCATOR, chunks, pilot);
+    arrivals = new Resequencer(ALLOCATOR, this::onDelivered);
+    receipts = new Receipts(arrivals, pilot.meter(), shared.timer(), this::sendUnnumbered);
+  }
+
+  FrameTarget frames() {
+    return chunks;
+  }
+
+  Pilot pilot() {
+    return pilot;
+  }
+
+  void addStream(Stream stream) {
+    sender.addStream(stream);
+    pilot.onStreamAdded();
+  }
+
+  void removeStream(Stream stream) {
+    sender.removeStream(stream);
+    pilot.onStreamLost();
+    receipts.hurry();
+  }
+
+  /** Goes ahead of every frame that is still queued, and survives the loss of streams. */
+  void send(LinkMessage message) {
+    if (!closed) {
+      sender.addUrgent(LinkFrames.encode(message, ALLOCATOR));
+      pump();
+    }
+  }
+
+  /** Whether the other end has every message. */
+  boolean isSettled() {
+    return sender.isPlainSettled();
+  }
+
+  void pump() {
+    if (closed) {
+      return;
+    }
+    if (sender.pump() && !pumpIsDue) {
+      pumpIsDue = true;
+      shared.timer().after(Duration.ZERO, this::resumePump);
+    }
+    LinkMessage ping = sender.express() == null ? null : pilot.pingIfDue(sender.bytesInFlight());
+    if (ping != null) {
+      sendUnnumbered(ping);
+    }
+  }
+
+  void onWritten(int bytes, long elapsedNs) {
+    if (bytes >= TIMED_BYTES) {
+      cost.onSent(bytes, elapsedNs);
+    }
+  }
+
+  /** Bytes have come on a stream, and are about to be looked at. */
+  void onRead(int bytes, boolean insideFrame) {
+    if (insideFrame || arrivals.isExpecting()) {
+      LinkMessage report = arrivalMeter.onRead(bytes, System.nanoTime());
+      if (report != null) {
+        sendUnnumbered(report);
+      }
+    }
+  }
+
+  void onReadsDone(boolean insideFrame) {
+    receipts.sendIfDue();
+    if (insideFrame || arrivals.isExpecting()) {
+      arrivalMeter.onWait(System.nanoTime());
+    }
+  }
+
+  void onPacket(ByteBuf buffer, int index, int size) {
+    if (!arrivals.onPacket(buffer, index, size)) {
+      receipts.hurry();
+    }
+  }
+
+  /** Returns false if the message is none of those that have no number. */
+  boolean onUnnumbered(LinkMessage message) {
+    if (message instanceof LinkMessage.Receipt receipt) {
+      onReceipt(receipt);
+    } else if (message instanceof LinkMessage.Ping ping) {
+      receipts.answer(ping);
+    } else if (message instanceof LinkMessage.Arrival arrival) {
+      cost.onArrival(arrival.bytes(), arrival.waitedNs());
+    } else {
+      return message instanceof LinkMessage.Heartbeat;
+    }
+    return true;
+  }
+
+  /** Moves what has been counted since the last call to the tally. */
+  void count() {
+    tally.countResent(sender.takeResentBytes());
+    tally.countPadding(sender.takePaddingBytes(), arrivals.takePaddingBytes());
+  }
+
+  /** Its streams must have been removed. */
+  void close() {
+    closed = true;
+    chunks.close();
+    sender.clear();
+    arrivals.close();
+  }
+
+  private void resumePump() {
+    pumpIsDue = false;
+    pump();
+  }
+
+  private void onReceipt(LinkMessage.Receipt receipt) {
+    long settledBytes = sender.onAcknowledged(receipt.nextPlain(), receipt.nextBulk());
+    if (pilot.onReceipt(receipt, settledBytes)) {
+      PathMeter meter = pilot.meter();
+      cost.onRate(meter.isLong() ? meter.bytesPerNs() : 0, meter.isFull());
+      events.onRound();
+    }
+    if (sender.bytesInFlight() < PAUSE_BYTES && chunks.queuedBytes() == 0) {
+      events.onPause();
+    }
+    pump();
+  }
+
+  private void onDelivered(ByteBuf buffer, int index, int size) {
+    if (LinkFrames.kind(buffer, index) == LinkFrames.CHUNK) {
+      receiver.onChunk(buffer, index, size);
+    } else {
+      receipts.hurry();
+      events.onMessage(LinkFrames.decode(buffer, index, size));
+    }
+  }
+
+  private void sendUnnumbered(LinkMessage message) {
+    Stream express = sender.express();
+    if (express != null) {
+      express.send(LinkFrames.encode(message, ALLOCATOR), Unpooled.EMPTY_BUFFER);
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package io.gridspan.gateway.path;
+
+/**
+ * Measures a long path with padding, in a pause after a burst. TCP sends no faster than it has seen
+ * the path deliver, so a program that sends bursts would take half a round trip over each for ever.
+ * A probe goes on until a round trip carries several such bursts, or the path is full.
+ */
+public final class Probe {
+  private static final int BURSTS_PER_ROUND_TRIP = 8;
+
+  /** A new TCP connection sends this much at once. */
+  private static final int FIRST_WINDOW_BYTES = 14 * 1024;
+
+  private static final int MAX_ROUNDS = 20;
+  private static final long MIN_REPEAT_NS = 10_000_000_000L;
+
+  private final PathMeter meter;
+  private final Plateau plateau = new Plateau();
+  private long burstStartNs;
+  private long burstBytes;
+  private long largestBurstBytes;
+  private long servedBurstBytes;
+  private boolean hasNewStream;
+  private long lastStartNs;
+
+  /** 0 unless it is running. */
+  private long targetBytes;
+
+  private long firstBytes;
+  private long limitBytes;
+  private long reachedBytes;
+  private int rounds;
+
+  public Probe(PathMeter meter) {
+    this.meter = meter;
+  }
+
+  /** Counts the program's bytes. A burst is what it sends within one round trip. */
+  public void onSent(int bytes, long nowNs) {
+    if (burstBytes == 0 || nowNs - burstStartNs > meter.roundTripNs()) {
+      burstStartNs = nowNs;
+      burstBytes = 0;
+    }
+    burstBytes += bytes;
+    largestBurstBytes = Math.max(largestBurstBytes, burstBytes);
+  }
+
+  /** A new stream knows nothing of the path, and would hold up every burst that it shares in. */
+  public void onNewStream() {
+    hasNewStream = servedBurstBytes > 0;
+  }
+
+  /** Nothing is in flight on any of so many streams. */
+  public void onPause(int streams, long nowNs) {
+    if (isRunning() || !meter.isLong() || largestBurstBytes <= FIRST_WINDOW_BYTES) {
+      return;
+    }
+    boolean again = hasNewStream && nowNs - lastStartNs > MIN_REPEAT_NS;
+    if (!again && largestBurstBytes <= 2 * servedBurstBytes) {
+      return;
+    }
+    servedBurstBytes = largestBurstBytes;
+    long target = BURSTS_PER_ROUND_TRIP * servedBurstBytes;
+    if (again || !(meter.isFull() || isNear(meter.productBytes(), target))) {
+      targetBytes = target;
+      firstBytes = Math.max((long) streams * FIRST_WINDOW_BYTES, again ? 0 : meter.productBytes());
+      limitBytes = firstBytes;
+      reachedBytes = 0;
+      rounds = 0;
+      plateau.reset();
+      hasNewStream = false;
+      lastStartNs = nowNs;
+    }
+  }
+
+  /** Like TCP, it doubles each round trip, so that little padding waits ahead of a message. */
+  public void onAcknowledged(long bytes) {
+    limitBytes = Math.min(limitBytes + bytes, 3 * Math.max(firstBytes, reachedBytes));
+  }
+
+  public void onRound(long bytes, long elapsedNs) {
+    if (!isRunning()) {
+      return;
+    }
+    double perRoundTrip = (double) bytes * meter.roundTripNs() / Math.max(1, elapsedNs);
+    reachedBytes = Math.max(reachedBytes, (long) perRoundTrip);
+    boolean flat = plateau.isReachedWith(perRoundTrip);
+    if (flat && 2 * reachedBytes < targetBytes) {
+      meter.onFull();
+    }
+    if (flat || isNear(reachedBytes, targetBytes) || ++rounds >= MAX_ROUNDS) {
+      targetBytes = 0;
+    }
+  }
+
+  public long paddingBytes(long bytesInFlight) {
+    return Math.min(targetBytes, limitBytes) - bytesInFlight;
+  }
+
+  public boolean isRunning() {
+    return targetBytes > 0;
+  }
+
+  /** Receipts come late, so a round trip carries somewhat less than is kept in flight. */
+  private static boolean isNear(long bytes, long target) {
+    return 3 * bytes >= 2 * target;
+  }
+}

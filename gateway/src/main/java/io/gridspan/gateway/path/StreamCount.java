@@ -1,0 +1,37 @@
+package io.gridspan.gateway.path;
+
+/** How many TCP streams a link needs: one for small frames, and enough others to fill the path. */
+public final class StreamCount {
+  public static final int LEAST = 2;
+  public static final int MOST = 33;
+
+  /** What a gateway's links may have together, beyond the least for each. */
+  private static final int PER_GATEWAY = 128;
+
+  /** What one stream can keep in flight under Linux's default limits, with a third to spare. */
+  private static final double BYTES_PER_STREAM = 1.6e6;
+
+  /** 1 Gbit/s. A stream takes many round trips to become useful, so they are opened in advance. */
+  private static final double ASSUMED_BYTES_PER_NS = 0.125;
+
+  private StreamCount() {}
+
+  /** The most for each link of a job with so many sites. */
+  public static int limit(int sites) {
+    return Math.min(MOST, Math.max(LEAST, PER_GATEWAY / Math.max(1, sites - 1)));
+  }
+
+  /**
+   * The number for one direction of a link.
+   *
+   * @param restarts whether TCP starts again from ten segments after a pause. Only more streams
+   *     then make the first round trips carry more
+   */
+  public static int wanted(PathMeter meter, boolean restarts) {
+    if (!meter.isLong() || !meter.isSounded()) {
+      return LEAST;
+    }
+    double product = Math.max(meter.bytesPerNs(), ASSUMED_BYTES_PER_NS) * meter.roundTripNs();
+    return restarts ? MOST : (int) Math.min(MOST, 1 + Math.ceil(product / BYTES_PER_STREAM));
+  }
+}

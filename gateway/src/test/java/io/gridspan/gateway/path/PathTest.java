@@ -1,0 +1,119 @@
+package io.gridspan.gateway.path;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+/** The meter and the probe, on a path that delivers up to its product in each round trip. */
+class PathTest {
+  private static final long TRIP_NS = 100_000_000;
+  private static final long PRODUCT = 12_500_000;
+
+  private final PathMeter meter = new PathMeter();
+  private final Probe probe = new Probe(meter);
+  private long nowNs;
+
+  private void sound(long tripNs) {
+    for (int i = 0; i < 8; i++) {
+      meter.onRoundTrip(tripNs + (i == 0 ? 50_000_000 : 0), true);
+    }
+  }
+
+  private void round(long offered, boolean saturated) {
+    long delivered = Math.min(offered, PRODUCT);
+    nowNs += TRIP_NS;
+    probe.onAcknowledged(delivered);
+    meter.onRoundTrip(TRIP_NS * Math.max(offered, PRODUCT) / PRODUCT, false);
+    meter.onRound(delivered, TRIP_NS, saturated);
+    probe.onRound(delivered, TRIP_NS);
+  }
+
+  /** Returns the padding that follows a burst. */
+  private long burst(int bytes) {
+    nowNs += 2 * TRIP_NS;
+    probe.onSent(bytes, nowNs);
+    round(bytes, false);
+    probe.onPause(4, nowNs);
+    long padding = 0;
+    while (probe.isRunning()) {
+      long offered = Math.min(probe.paddingBytes(0), meter.windowBytes());
+      padding += Math.min(offered, PRODUCT);
+      round(offered, false);
+    }
+    return padding;
+  }
+
+  @Test
+  void aShortPathGetsTwoStreamsAndNoPaddingDespiteASlowFirstPing() {
+    sound(100_000);
+    assertThat(burst(1 << 20)).isZero();
+    assertThat(StreamCount.wanted(meter, true)).isEqualTo(2);
+  }
+
+  @Test
+  void smallMessagesGetNoPadding() {
+    sound(TRIP_NS);
+    assertThat(burst(10_000)).isZero();
+  }
+
+  @Test
+  void paddingIsInProportionToTheBurstAndComesOnce() {
+    sound(TRIP_NS);
+    assertThat(burst(100_000)).isBetween(800_000L, 2_000_000L);
+    assertThat(meter.isFull()).isFalse();
+    assertThat(burst(150_000)).isZero();
+    assertThat(burst(1_000_000)).isBetween(8_000_000L, 20_000_000L);
+  }
+
+  @Test
+  void paddingEndsForGoodWhenThePathIsFull() {
+    sound(TRIP_NS);
+    assertThat(burst(8_000_000)).isBetween(PRODUCT, 6 * PRODUCT);
+    assertThat(meter.isFull()).isTrue();
+    assertThat(meter.productBytes()).isBetween(PRODUCT - 1, PRODUCT);
+    assertThat(burst(100_000_000)).isZero();
+  }
+
+  @Test
+  void aNewStreamIsProbedAgainButNotAtEachBreak() {
+    sound(TRIP_NS);
+    burst(100_000);
+    probe.onNewStream();
+    assertThat(burst(100_000)).isZero();
+    nowNs += 100 * TRIP_NS;
+    assertThat(burst(100_000)).isPositive();
+    assertThat(burst(100_000)).isZero();
+  }
+
+  @Test
+  void aLongTransferMeasuresThePathItselfAndKeepsItsQueueShort() {
+    sound(TRIP_NS);
+    for (int i = 0; i < 20; i++) {
+      round(meter.windowBytes(), true);
+    }
+    assertThat(meter.isFull()).isTrue();
+    assertThat(meter.roundTripNs()).isEqualTo(TRIP_NS);
+    assertThat(meter.windowBytes()).isBetween(PRODUCT, 3 * PRODUCT / 2);
+    assertThat(burst(16_000_000)).isZero();
+  }
+
+  @Test
+  void streamsFollowTheProductAndTheKernel() {
+    sound(TRIP_NS);
+    assertThat(StreamCount.wanted(meter, false)).isEqualTo(9);
+    assertThat(StreamCount.wanted(meter, true)).isEqualTo(33);
+    meter.onRound(2 * PRODUCT, TRIP_NS, true);
+    assertThat(StreamCount.wanted(meter, false)).isEqualTo(17);
+    assertThat(StreamCount.limit(8)).isEqualTo(18);
+    assertThat(StreamCount.limit(64)).isEqualTo(2);
+  }
+
+  @Test
+  void aLongerRouteIsBelievedOnceTheShorterIsForgotten() {
+    sound(TRIP_NS);
+    sound(2 * TRIP_NS);
+    assertThat(meter.roundTripNs()).isEqualTo(TRIP_NS);
+    sound(2 * TRIP_NS);
+    assertThat(meter.roundTripNs()).isEqualTo(2 * TRIP_NS);
+  }
+}
