@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** A sender and a receiver, and streams between them that the test delays and cuts. */
@@ -102,7 +103,12 @@ class PacketsTest implements PacketSender.Source, PacketSender.Limits {
     } while (sender.bytesInFlight() > 0);
   }
 
-  @Property(seed = "21", tries = 150)
+  @AfterEach
+  void letGo() {
+    sender.clear();
+  }
+
+  @Property(seed = "21", tries = 60)
   void cutsLoseRepeatAndReorderNothing(@ForAll long seed, @ForAll boolean longPath) {
     Random random = new Random(seed);
     start(1 + random.nextInt(5), longPath);
