@@ -6,6 +6,7 @@ import io.gridspan.agents.site.Agent;
 import io.gridspan.agents.site.AgentOptions;
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.job.Site;
+import io.gridspan.core.proxy.ProxySettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -92,6 +93,7 @@ final class AgentCommand implements Callable<Integer> {
       token = read(tokenFile);
       secret.add(tokenFile);
     }
+    ProxySettings.loginFile(environment).ifPresent(secret::add);
     return new AgentOptions(
         folder == null ? defaultFolder(environment) : folder,
         environment.getOrDefault("GRIDSPAN_URL", "").strip(),

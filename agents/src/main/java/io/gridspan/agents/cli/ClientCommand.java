@@ -4,6 +4,7 @@ import io.gridspan.agents.client.JobApi;
 import io.gridspan.agents.client.LocalFailure;
 import io.gridspan.agents.client.Terminal;
 import io.gridspan.agents.http.PortalClient;
+import io.gridspan.core.proxy.ProxySettings;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -52,6 +53,11 @@ abstract class ClientCommand implements Callable<Integer> {
       throw wrongCall(
           "set GRIDSPAN_TOKEN to an API token from your account's page, or to the contents of the"
               + " file admin-token that 'gridspan up' writes");
+    }
+    try {
+      ProxySettings.of(environment);
+    } catch (IllegalArgumentException e) {
+      throw wrongCall(String.valueOf(e.getMessage()));
     }
     try {
       return new JobApi(new PortalClient(url, token), terminal::say);

@@ -1,12 +1,15 @@
 package io.gridspan.agents.cli;
 
+import io.gridspan.core.agent.SiteSettings;
 import io.gridspan.core.job.Address;
 import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Site;
+import io.gridspan.core.job.SitePairs;
 import io.gridspan.core.job.Sites;
 import io.gridspan.core.job.Words;
+import io.gridspan.core.proxy.ProxySettings;
 import io.gridspan.gateway.files.FileSettings;
 import io.gridspan.gateway.launch.Listeners;
 import io.gridspan.gateway.launch.RunRequest;
@@ -69,6 +72,22 @@ final class RunOptions {
   private @Nullable String relay;
 
   @Option(
+      names = "--via-relay",
+      paramLabel = "A,B|all",
+      description =
+          "Send the link between two sites, or every link, through --relay even if they have"
+              + " addresses. Repeatable, and the same at every site.")
+  private List<String> viaRelay = new ArrayList<>();
+
+  @Option(
+      names = "--proxy",
+      paramLabel = "URL|none",
+      description =
+          "Call the other sites and the relay through http://HOST:PORT or socks5://HOST:PORT"
+              + " (default: GRIDSPAN_PROXY, which may hold a password).")
+  private @Nullable String proxy;
+
+  @Option(
       names = "--name",
       paramLabel = "NAME",
       description = "Tells this run from others that use the same key.")
@@ -95,8 +114,9 @@ final class RunOptions {
   @Option(
       names = "--silence",
       paramLabel = "SECONDS",
-      description = "How long a site may be silent before it is lost (default: ${DEFAULT-VALUE}).")
-  private int silenceSeconds = 15;
+      description =
+          "How long a link may be down or silent before the job ends (default: ${DEFAULT-VALUE}).")
+  private int silenceSeconds = SiteSettings.DEFAULT_SILENCE_SECONDS;
 
   @Option(
       names = "--launcher",
@@ -166,26 +186,29 @@ final class RunOptions {
     require(
         relay == null || keyFile != null,
         "--relay needs --key, naming the FILE whose FILE.relay the relay was started with");
+    require(relay != null || viaRelay.isEmpty(), "--via-relay needs --relay HOST:PORT");
+    Map<String, String> forRanks = new HashMap<>(environment);
+    forRanks.keySet().removeAll(ProxySettings.VARIABLES);
     JobKey key = keyFile == null ? JobKey.generate() : JobKey.read(keyFile);
     return new RunRequest(
         parsed,
-        relay == null ? Optional.empty() : Optional.of(route(Address.parse(relay), key)),
+        relay == null ? Optional.empty() : Optional.of(route(Address.parse(relay), key, parsed)),
         Optional.ofNullable(only),
         separate,
         key,
         name,
         compress.equals("auto"),
         seconds("--wait", waitSeconds, 1),
-        // Heartbeats go out once a second, and one may be late.
-        seconds("--silence", silenceSeconds, 3),
+        seconds("--silence", silenceSeconds, SiteSettings.MIN_SILENCE_SECONDS),
         new Listeners(
             Optional.ofNullable(bind).map(Address::parse),
             Optional.ofNullable(rankInterface),
             rankPorts == null ? PortRange.ANY : PortRange.parse(rankPorts)),
+        proxy == null ? ProxySettings.of(environment) : ProxySettings.ofOption(proxy, environment),
         tools,
         common,
         fileSettings(parsed, directory, environment),
-        environment);
+        forRanks);
   }
 
   /** Where every site has its own, that of the first to start here stands for the job. */
@@ -215,9 +238,10 @@ final class RunOptions {
   }
 
   /** Sites that all start here need not agree on a room, and so can have one to themselves. */
-  private RelayRoute route(Address address, JobKey key) {
+  private RelayRoute route(Address address, JobKey key, Sites parsed) {
     String room = only == null ? UUID.randomUUID().toString() : "run " + name;
-    return new RelayRoute(address, key.relayKey().ticket(room));
+    List<String> names = parsed.list().stream().map(Site::name).toList();
+    return new RelayRoute(address, key.relayKey().ticket(room), SitePairs.parse(viaRelay, names));
   }
 
   private Map<String, SiteTools> tools() {

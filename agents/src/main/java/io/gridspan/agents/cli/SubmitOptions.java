@@ -89,6 +89,12 @@ final class SubmitOptions {
   private String compress = "auto";
 
   @Option(
+      names = "--via-relay",
+      paramLabel = "A,B|all",
+      description = "Send the link between two sites, or every link, through the portal's relay.")
+  private List<String> viaRelay = new ArrayList<>();
+
+  @Option(
       names = "--mail",
       paramLabel = "WHEN",
       description = "When you get an e-mail at the end: always (default), failure or never.")
@@ -123,7 +129,8 @@ final class SubmitOptions {
         elastic || machinesOnly,
         machinesOnly,
         guestPatienceSeconds(),
-        trace);
+        trace,
+        viaRelay);
   }
 
   private int guestPatienceSeconds() {

@@ -10,6 +10,7 @@ import java.net.Proxy;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.net.URLConnection;
 import java.net.URLEncoder;
 import java.util.Locale;
 import java.util.Map;
@@ -30,7 +31,7 @@ public final class PortalClient {
 
   private final URI base;
   private final String token;
-  private final Optional<Proxy> proxy;
+  private final Optional<WebProxy> proxy;
 
   /** A request's body, of known length. */
   public record Body(String type, long length, Writer writer) {
@@ -50,8 +51,13 @@ public final class PortalClient {
   }
 
   public PortalClient(String url, String token) {
+    this(url, token, System.getenv());
+  }
+
+  /** The environment names the proxy, if there is one. */
+  public PortalClient(String url, String token, Map<String, String> environment) {
     this.base = parse(url.strip().replaceAll("/+$", ""));
-    this.proxy = WebProxy.to(base, System.getenv());
+    this.proxy = WebProxy.to(base, false, environment);
     this.token = token.replace("\uFEFF", "").strip();
     if (!this.token.matches("[!-~]*")) {
       throw new IllegalArgumentException("the token holds a space or another stray character");
@@ -80,10 +86,31 @@ public final class PortalClient {
   public InputStream open(
       String method, String path, @Nullable Body body, Map<String, String> headers)
       throws IOException {
+    long startNs = System.nanoTime();
+    try {
+      return send(connectionTo(path), method, body, headers);
+    } catch (IOException e) {
+      throw proxy.isEmpty() || e instanceof Refusal ? e : proxy.get().explain(e, startNs);
+    }
+  }
+
+  private HttpURLConnection connectionTo(String path) throws IOException {
     URL url = URI.create(base + path).toURL();
-    var connection =
-        (HttpURLConnection)
-            (proxy.isPresent() ? url.openConnection(proxy.get()) : url.openConnection());
+    if (proxy.isEmpty()) {
+      return (HttpURLConnection) url.openConnection();
+    }
+    URLConnection connection =
+        url.openConnection(new Proxy(Proxy.Type.HTTP, proxy.get().address()));
+    proxy
+        .get()
+        .authorization()
+        .ifPresent(login -> connection.setRequestProperty("Proxy-Authorization", login));
+    return (HttpURLConnection) connection;
+  }
+
+  private InputStream send(
+      HttpURLConnection connection, String method, @Nullable Body body, Map<String, String> headers)
+      throws IOException {
     connection.setRequestMethod(method);
     connection.setConnectTimeout(CONNECT_MS);
     connection.setReadTimeout(READ_MS);
@@ -127,7 +154,10 @@ public final class PortalClient {
     boolean portals =
         status == 401
             && String.valueOf(connection.getContentType()).startsWith("application/problem+json");
-    return new Refusal(status, guess, portals);
+    return new Refusal(
+        status,
+        portals ? guess : proxy.map(via -> via.describeStatus(status)).orElse(guess),
+        portals);
   }
 
   private static URI parse(String url) {

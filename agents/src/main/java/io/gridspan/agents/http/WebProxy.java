@@ -1,57 +1,92 @@
 package io.gridspan.agents.http;
 
+import io.gridspan.core.job.Address;
+import io.gridspan.core.proxy.Login;
+import io.gridspan.core.proxy.Proxy;
+import io.gridspan.core.proxy.ProxySettings;
+import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.net.URI;
-import java.net.URISyntaxException;
-import java.util.Locale;
+import java.net.UnknownHostException;
 import java.util.Map;
 import java.util.Optional;
+import javax.net.ssl.SSLException;
 
-/** The proxy variables that login nodes set for curl and the like, and that Java ignores. */
+/**
+ * A portal's proxy, as Java's HTTP clients can use it. They get a {@link Bridge} in its place for
+ * SOCKS, and for a tunnel that needs a password.
+ */
 final class WebProxy {
-  private WebProxy() {}
+  static final int LOGIN_NEEDED = 407;
 
-  static Optional<Proxy> to(URI portal, Map<String, String> environment) {
-    String variable = portal.getScheme().toLowerCase(Locale.ROOT) + "_proxy";
-    String proxy = read(variable, environment);
-    String host = portal.getHost().toLowerCase(Locale.ROOT);
-    if (proxy.isEmpty() || isExempt(host, read("no_proxy", environment))) {
-      return Optional.empty();
-    }
-    try {
-      URI uri = new URI(proxy.contains("://") ? proxy : "http://" + proxy);
-      if (uri.getHost() != null
-          && uri.getUserInfo() == null
-          && "http".equalsIgnoreCase(uri.getScheme())) {
-        int port = uri.getPort() < 0 ? 80 : uri.getPort();
-        return Optional.of(
-            new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(uri.getHost(), port)));
-      }
-    } catch (URISyntaxException e) {
-      // Refused below, without the text, which may hold a password.
-    }
-    throw new IllegalArgumentException(
-        variable
-            + " must be http://HOST:PORT, without a password; or list "
-            + host
-            + " in no_proxy");
+  private final Proxy proxy;
+  private final Address portal;
+  private final boolean tunnels;
+
+  private WebProxy(Proxy proxy, URI portal, boolean webSockets) {
+    boolean secure = portal.getScheme().equalsIgnoreCase("https");
+    int port = portal.getPort() >= 0 ? portal.getPort() : secure ? 443 : 80;
+    this.proxy = proxy;
+    this.portal = new Address(portal.getHost().replaceAll("[\\[\\]]", ""), port);
+    // Web proxies pass plain requests to ports to which they would open no tunnel.
+    this.tunnels = secure || webSockets;
   }
 
-  private static boolean isExempt(String host, String exemptions) {
-    for (String entry : exemptions.toLowerCase(Locale.ROOT).split("[,\\s]+", -1)) {
-      String domain = entry.replaceFirst("^\\*?\\.", "");
-      if (entry.equals("*")
-          || host.equals(domain)
-          || (!domain.isEmpty() && host.endsWith("." + domain))) {
-        return true;
-      }
-    }
-    return host.matches("localhost|127(\\.[0-9]+){3}|\\[::1]");
+  /** An IllegalArgumentException names the variable that is wrong. */
+  static Optional<WebProxy> to(URI portal, boolean webSockets, Map<String, String> environment) {
+    return ProxySettings.of(environment)
+        .forPortal(portal)
+        .map(proxy -> new WebProxy(proxy, portal, webSockets));
   }
 
-  private static String read(String name, Map<String, String> environment) {
-    String upper = environment.getOrDefault(name.toUpperCase(Locale.ROOT), "");
-    return environment.getOrDefault(name, upper).strip();
+  /** Where a client finds an HTTP proxy. */
+  InetSocketAddress address() throws IOException {
+    return isBridged()
+        ? Bridge.to(portal, proxy).address()
+        : InetSocketAddress.createUnresolved(proxy.address().host(), proxy.address().port());
+  }
+
+  /** The header Proxy-Authorization, for requests that the proxy itself reads. */
+  Optional<String> authorization() {
+    return isBridged() ? Optional.empty() : proxy.login().map(Login::basic);
+  }
+
+  /** For an answer that is not the portal's. */
+  String describeStatus(int status) {
+    return status == LOGIN_NEEDED
+        ? "the proxy %s answers with status 407: it %s".formatted(proxy, proxy.loginComplaint())
+        : "the proxy %s, or the server at %s behind it, answers with status %d"
+            .formatted(proxy, portal, status);
+  }
+
+  /** Adds the proxy's part to the failure of a request that began at this time. */
+  IOException explain(IOException failure, long startNs) throws IOException {
+    Optional<String> known =
+        isBridged() ? Bridge.to(portal, proxy).failureSince(startNs) : Optional.empty();
+    String text = String.valueOf(failure.getMessage());
+    if (known.isPresent()) {
+      return neverArrived(known.get(), failure);
+    } else if (failure instanceof UnknownHostException) {
+      return neverArrived("the proxy " + proxy + " cannot be reached: unknown host", failure);
+    } else if (failure instanceof ConnectException) {
+      return neverArrived("the proxy " + proxy + " cannot be reached: " + text, failure);
+    } else if (text.matches("Unable to tunnel .*HTTP/1.. \\d{3}.*")) {
+      int status = Integer.parseInt(text.replaceFirst(".*?HTTP/1.. (\\d{3}).*", "$1"));
+      return neverArrived(describeStatus(status), failure);
+    }
+    return failure instanceof SSLException
+        ? failure
+        : new IOException(text + " (through the proxy " + proxy + ")", failure);
+  }
+
+  private boolean isBridged() {
+    return proxy.kind() == Proxy.Kind.SOCKS5 || (tunnels && proxy.login().isPresent());
+  }
+
+  private static IOException neverArrived(String message, IOException cause) {
+    IOException failure = new ConnectException(message);
+    failure.initCause(cause);
+    return failure;
   }
 }

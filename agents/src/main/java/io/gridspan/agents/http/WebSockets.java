@@ -2,7 +2,6 @@ package io.gridspan.agents.http;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.ProxySelector;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -10,6 +9,8 @@ import java.net.http.WebSocket;
 import java.net.http.WebSocketHandshakeException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -19,7 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Opens WebSockets to one portal, through the web proxy that the environment names. */
+/** Opens WebSockets to one portal, through the proxy that the environment names. */
 public final class WebSockets {
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(10);
   private static final int MAX_MESSAGE_BYTES = 1 << 20;
@@ -27,15 +28,17 @@ public final class WebSockets {
   private static final long CLOSE_MS = 1000;
 
   private final String base;
-  private final HttpClient client;
+  private final Optional<WebProxy> proxy;
+  private @Nullable HttpClient client;
 
   /** The address is that of {@link PortalClient#url}. */
   public WebSockets(URI portal) {
+    this(portal, System.getenv());
+  }
+
+  WebSockets(URI portal, Map<String, String> environment) {
     base = portal.toString().replaceFirst("(?i)^http", "ws");
-    HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
-    WebProxy.to(portal, System.getenv())
-        .ifPresent(proxy -> builder.proxy(ProxySelector.of((InetSocketAddress) proxy.address())));
-    client = builder.build();
+    proxy = WebProxy.to(portal, true, environment);
   }
 
   /**
@@ -46,7 +49,8 @@ public final class WebSockets {
    */
   public Connection open(String path, String token, Consumer<ByteBuffer> onMessage)
       throws IOException, InterruptedException {
-    WebSocket.Builder builder = client.newWebSocketBuilder().connectTimeout(CONNECT_LIMIT);
+    long startNs = System.nanoTime();
+    WebSocket.Builder builder = client().newWebSocketBuilder().connectTimeout(CONNECT_LIMIT);
     if (!token.isEmpty()) {
       builder.header("Authorization", "Bearer " + token);
     }
@@ -56,10 +60,26 @@ public final class WebSockets {
     } catch (ExecutionException e) {
       if (e.getCause() instanceof WebSocketHandshakeException refused) {
         int status = refused.getResponse().statusCode();
-        throw new Refusal(status, "the portal refused a WebSocket with status " + status, false);
+        String guess = "the portal refused a WebSocket with status " + status;
+        throw new Refusal(
+            status, proxy.map(via -> via.describeStatus(status)).orElse(guess), false);
+      }
+      if (proxy.isPresent() && e.getCause() instanceof IOException failure) {
+        throw proxy.get().explain(failure, startNs);
       }
       throw new IOException("cannot reach the portal: " + e.getCause(), e);
     }
+  }
+
+  private synchronized HttpClient client() throws IOException {
+    if (client == null) {
+      HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
+      if (proxy.isPresent()) {
+        builder.proxy(ProxySelector.of(proxy.get().address()));
+      }
+      client = builder.build();
+    }
+    return client;
   }
 
   /** An open WebSocket. Safe for several threads. */

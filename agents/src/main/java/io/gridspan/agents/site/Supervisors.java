@@ -8,6 +8,7 @@ import io.gridspan.agents.host.SiteEnvironment;
 import io.gridspan.agents.spool.PartFolder;
 import io.gridspan.agents.supervisor.Supervisor;
 import io.gridspan.core.agent.Report;
+import io.gridspan.core.proxy.ProxySettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Starts supervisors, and keeps one in reserve that has Java's start behind it. One that has served
@@ -122,8 +124,11 @@ final class Supervisors {
                 "-cp",
                 System.getProperty("java.class.path"),
                 Supervisor.class.getName()));
+    // The supervisor leaves these out again for all that it starts.
+    Map<String, String> environment = SiteEnvironment.inherited();
+    environment.putAll(ProxySettings.handedOn(System.getenv()));
     return new Line(
-        Finished.builder(command, SiteEnvironment.inherited())
+        Finished.builder(command, environment)
             .directory(log.resolveSibling("").toFile())
             .redirectInput(ProcessBuilder.Redirect.PIPE)
             .redirectErrorStream(true)

@@ -10,7 +10,9 @@ import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Site;
+import io.gridspan.core.job.SitePairs;
 import io.gridspan.core.job.Sites;
+import io.gridspan.core.proxy.ProxySettings;
 import io.gridspan.gateway.archive.TraceFolder;
 import io.gridspan.gateway.files.FileSettings;
 import io.gridspan.gateway.guest.GuestDoor;
@@ -46,9 +48,6 @@ final class PartGateway implements AutoCloseable {
   /** From the order to start, which another site's agent may get late. */
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
-  /** Login nodes are shared, and stall now and then. */
-  private static final Duration SILENCE = Duration.ofSeconds(30);
-
   private static final String SOCKET = "gateway";
 
   private final Part part;
@@ -69,14 +68,7 @@ final class PartGateway implements AutoCloseable {
     this.console = console;
     this.environment = environment;
     Task.Meeting meeting = part.task().meeting();
-    Optional<RelayRoute> relay =
-        Optional.ofNullable(meeting.relay())
-            .map(
-                route ->
-                    new RelayRoute(
-                        new Address(
-                            route.host().isEmpty() ? portalHost(part) : route.host(), route.port()),
-                        route.ticket()));
+    Optional<RelayRoute> relay = Optional.ofNullable(meeting.relay()).map(at -> route(part, at));
     links =
         new LinkSettings(
             part.sites(),
@@ -85,7 +77,7 @@ final class PartGateway implements AutoCloseable {
             "job " + part.task().job(),
             meeting.compress(),
             PATIENCE,
-            SILENCE,
+            part.task().settings().silence(),
             part.task().guests() != null,
             part.task().wantsTrace() ? 0 : Terms.NOT_RECORDED,
             false);
@@ -93,8 +85,9 @@ final class PartGateway implements AutoCloseable {
     // A machine has no link to a site, and is not trusted with the job's key.
     JobKey key = visit.isPresent() ? JobKey.generate() : JobKey.parse(meeting.key());
     JobTls tls = new JobTls(key, !"jdk".equals(environment.get("GRIDSPAN_TLS")));
-    Network network =
-        new Network(links.name(), !"nio".equals(environment.get("GRIDSPAN_TRANSPORT")));
+    boolean epoll = !"nio".equals(environment.get("GRIDSPAN_TRANSPORT"));
+    // The agent's variables, and not those of the set-up lines, which the job sees.
+    Network network = new Network(links.name(), epoll, ProxySettings.of(System.getenv()));
     gateway =
         new Gateway(links, network, tls, credentials, trace.map(TraceFolder::spool), console::say);
     visitor = visit.map(task -> new Visitor(part, task, gateway, network));
@@ -204,6 +197,14 @@ final class PartGateway implements AutoCloseable {
     GuestDoor door = gateway.openForGuests(Duration.ofSeconds(guests.patienceSeconds()), log);
     URI portal = URI.create(part.assignment().portal());
     tunnel = new GuestTunnel(portal, part.task().job(), guests.secret(), door, console::say);
+  }
+
+  private static RelayRoute route(Part part, Task.Relay relay) {
+    List<String> names = part.task().sites().stream().map(Task.Member::name).toList();
+    return new RelayRoute(
+        new Address(relay.host().isEmpty() ? portalHost(part) : relay.host(), relay.port()),
+        relay.ticket(),
+        SitePairs.parse(relay.chosen(), names));
   }
 
   private static String portalHost(Part part) {

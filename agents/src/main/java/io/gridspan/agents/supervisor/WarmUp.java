@@ -66,7 +66,8 @@ public final class WarmUp {
             "",
             0);
     Task.Meeting meeting =
-        new Task.Meeting("", "", new Task.Relay("", 0, new RelayTicket("", "")), true, 0);
+        new Task.Meeting(
+            "", "", new Task.Relay("", 0, new RelayTicket("", ""), List.of()), true, 0);
     return new Task(
         0,
         "",

@@ -109,6 +109,14 @@ class SubmitCommandTest {
   }
 
   @Test
+  void linksThroughTheRelayMustJoinTheJobsSites() {
+    assertThat(prepare("main.c --site b:1 --via-relay b,a").request().viaRelay())
+        .containsExactly("b,a");
+    assertThatThrownBy(() -> prepare("main.c --site b:1 --via-relay a,c"))
+        .hasMessageContaining("no site 'c'");
+  }
+
+  @Test
   void aPatienceNeedsAnElasticJobAndHasItsLimits() {
     assertThat(prepare("main.c --elastic --guest-patience 1m").request())
         .extracting("elastic", "guestPatienceSeconds")

@@ -6,6 +6,7 @@ import io.gridspan.core.job.Mpi;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.SlurmOptions;
 import io.gridspan.core.job.Words;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 
@@ -19,6 +20,7 @@ import java.util.Objects;
  * @param sandboxPaths further folders that confined jobs may read
  * @param host where other sites can call this one; without it, the site only dials out
  * @param ports FIRST-LAST, for those calls
+ * @param silenceSeconds how long a link may be down or silent before the job ends; 0 for 60
  */
 public record SiteSettings(
     Scheduler scheduler,
@@ -34,7 +36,15 @@ public record SiteSettings(
     String ports,
     String rankInterface,
     String rankPorts,
+    int silenceSeconds,
     SlurmOptions slurm) {
+  public static final int DEFAULT_SILENCE_SECONDS = 60;
+
+  /** Heartbeats go out once a second, and one may be late. */
+  public static final int MIN_SILENCE_SECONDS = 3;
+
+  private static final int MAX_SILENCE_SECONDS = 24 * 3600;
+
   public static final SiteSettings DEFAULT =
       new SiteSettings(
           Scheduler.LOCAL,
@@ -50,6 +60,7 @@ public record SiteSettings(
           "",
           "",
           "",
+          0,
           SlurmOptions.NONE);
 
   /** What gives a job its processors. */
@@ -79,7 +90,18 @@ public record SiteSettings(
     ports = ports(ports);
     rankInterface = Texts.line(rankInterface, "the interface for ranks", 100);
     rankPorts = ports(rankPorts);
+    if (silenceSeconds != 0) {
+      Texts.number(
+          silenceSeconds,
+          "the longest outage in seconds",
+          MIN_SILENCE_SECONDS,
+          MAX_SILENCE_SECONDS);
+    }
     slurm = Objects.requireNonNullElse(slurm, SlurmOptions.NONE);
+  }
+
+  public Duration silence() {
+    return Duration.ofSeconds(silenceSeconds == 0 ? DEFAULT_SILENCE_SECONDS : silenceSeconds);
   }
 
   private static String command(String text, String field) {

@@ -4,6 +4,7 @@ import io.gridspan.core.job.RelayTicket;
 import io.gridspan.core.job.SlurmOptions;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,7 +80,7 @@ public record Task(
    * @param key the job key, as in a key file
    * @param listenHost where the others call this site, on a port of the site's choice; empty if it
    *     only dials out
-   * @param relay present if two or more sites only dial out
+   * @param relay present if two or more sites only dial out, or the job asks for it
    * @param barrierSeconds how long a site that is ready waits for the others
    */
   public record Meeting(
@@ -119,6 +120,12 @@ public record Task(
    * The portal's relay.
    *
    * @param host empty for the host by which the agent reaches the portal
+   * @param chosen the links that it carries even if a site has a host, as {@code A,B} or {@code
+   *     all}
    */
-  public record Relay(String host, int port, RelayTicket ticket) {}
+  public record Relay(String host, int port, RelayTicket ticket, List<String> chosen) {
+    public Relay {
+      chosen = Objects.requireNonNullElse(chosen, List.of());
+    }
+  }
 }

@@ -4,6 +4,7 @@ import io.gridspan.core.Texts;
 import io.gridspan.core.job.JobPath;
 import io.gridspan.core.job.Mpi;
 import io.gridspan.core.job.Site;
+import io.gridspan.core.job.SitePairs;
 import io.gridspan.core.job.Sites;
 import io.gridspan.core.job.SlurmOptions;
 import io.gridspan.core.job.Words;
@@ -26,6 +27,8 @@ import java.util.TreeMap;
  * @param machinesOnly of those, only sites with native ranks may; it is not built as WebAssembly
  * @param guestPatienceSeconds how long a silent guest is waited for; 0 for 8
  * @param trace whether it is recorded
+ * @param viaRelay links that go through the portal's relay in any case, as {@code A,B} or {@code
+ *     all}
  */
 public record JobRequest(
     String name,
@@ -43,7 +46,8 @@ public record JobRequest(
     boolean elastic,
     boolean machinesOnly,
     int guestPatienceSeconds,
-    boolean trace) {
+    boolean trace,
+    List<String> viaRelay) {
   public static final int MAX_FILES = 10_000;
   public static final int MAX_SECONDS = 365 * 24 * 3600;
   public static final int DEFAULT_GUEST_PATIENCE_SECONDS = 8;
@@ -76,6 +80,9 @@ public record JobRequest(
     stdin = stdin == null || stdin.isEmpty() ? "" : JobPath.normalize(stdin);
     Texts.number(timeLimitSeconds, "the time limit in seconds", 0, MAX_SECONDS);
     Texts.number(barrierSeconds, "the barrier's time-out in seconds", 0, 30 * 24 * 3600);
+    viaRelay = Texts.list(viaRelay, "the list of links through the relay", SitePairs.MAX_ENTRIES);
+    viaRelay.forEach(link -> Texts.line(link, "a link through the relay", 200));
+    SitePairs.parse(viaRelay, sites.stream().map(SiteRequest::site).toList());
     mail = Objects.requireNonNullElse(mail, Mail.ALWAYS);
     Texts.require(elastic || !machinesOnly, "only an elastic job takes machines");
     if (guestPatienceSeconds != 0) {
@@ -105,7 +112,8 @@ public record JobRequest(
         elastic,
         machinesOnly,
         guestPatienceSeconds,
-        trace);
+        trace,
+        viaRelay);
   }
 
   /** Linux takes 128 KiB in one word, and by default 2 MiB in all. */

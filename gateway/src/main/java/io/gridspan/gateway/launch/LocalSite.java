@@ -3,6 +3,7 @@ package io.gridspan.gateway.launch;
 import io.gridspan.core.job.Address;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.core.job.Site;
+import io.gridspan.core.proxy.ProxySettings;
 import io.gridspan.gateway.files.Staging;
 import io.gridspan.gateway.library.Library;
 import io.gridspan.gateway.library.LibraryCache;
@@ -133,10 +134,12 @@ final class LocalSite {
 
   Gateway newGateway(JobTls tls) {
     boolean epoll = !"nio".equals(request.environment().get("GRIDSPAN_TRANSPORT"));
+    ProxySettings proxies =
+        request.meetsOnLoopback() ? request.proxies().exceptLoopback() : request.proxies();
     Gateway own =
         new Gateway(
             settings,
-            new Network(name(), epoll),
+            new Network(name(), epoll, proxies),
             tls,
             credentials,
             recording.spool(),
@@ -146,8 +149,8 @@ final class LocalSite {
   }
 
   /** Returns the site as the others are to call it. */
-  Site listenForSites(Gateway own, boolean loopbackIfNoAddress) throws LaunchException {
-    if (site.address().isEmpty() && !loopbackIfNoAddress) {
+  Site listenForSites(Gateway own) throws LaunchException {
+    if (site.address().isEmpty() && !request.meetsOnLoopback()) {
       return site;
     }
     Address advertised = site.address().orElse(new Address("127.0.0.1", 0));

@@ -7,6 +7,7 @@ import io.gridspan.core.job.Outcome;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
+import io.gridspan.core.proxy.ProxySettings;
 import io.gridspan.gateway.files.FileSettings;
 import io.gridspan.gateway.record.RecordingPlan;
 import io.gridspan.gateway.site.Gateway;
@@ -68,6 +69,7 @@ public final class Run {
             patience,
             patience,
             new Listeners(Optional.empty(), Optional.empty(), PortRange.ANY),
+            ProxySettings.NONE,
             Map.of(),
             List.of("/"),
             FileSettings.plain(Path.of("/"), Path.of("/"), environment),
@@ -128,13 +130,11 @@ public final class Run {
 
       JobTls tls = new JobTls(request.key(), prefersBoringSsl(request.environment()));
       List<Site> reachable = new ArrayList<>(request.sites().list());
-      boolean loopback =
-          request.relay().isEmpty() && RunRequest.withoutAddress(request.sites()).size() > 1;
       for (LocalSite site : sites) {
         current = site.name();
         Gateway gateway = site.newGateway(tls);
         gateways.add(gateway);
-        reachable.set(site.index(), site.listenForSites(gateway, loopback));
+        reachable.set(site.index(), site.listenForSites(gateway));
       }
       if (request.separate()) {
         worlds.follow(gateways);

@@ -4,6 +4,7 @@ import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
+import io.gridspan.core.proxy.ProxySettings;
 import io.gridspan.gateway.files.FileSettings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,6 +33,7 @@ public record RunRequest(
     Duration patience,
     Duration silence,
     Listeners listeners,
+    ProxySettings proxies,
     Map<String, SiteTools> tools,
     List<String> command,
     FileSettings files,
@@ -62,8 +64,13 @@ public record RunRequest(
     return files.directory();
   }
 
-  static List<String> withoutAddress(Sites sites) {
+  private static List<String> withoutAddress(Sites sites) {
     return sites.list().stream().filter(site -> site.address().isEmpty()).map(Site::name).toList();
+  }
+
+  /** Whether sites that have no address get one on loopback, as they all start here. */
+  boolean meetsOnLoopback() {
+    return relay.isEmpty() && withoutAddress(sites).size() > 1;
   }
 
   SiteTools toolsOf(Site site) {

@@ -1,13 +1,19 @@
 package io.gridspan.gateway.net;
 
 import io.gridspan.core.job.Address;
+import io.gridspan.core.proxy.Proxy;
+import io.gridspan.core.proxy.ProxySettings;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
-/** Makes a gateway's outgoing connections. */
+/** Makes a gateway's outgoing connections, directly or through a proxy. */
 public final class Caller {
   /** How a call ends. Exactly one of these is called, on the network's thread. */
   public interface Events {
@@ -18,16 +24,49 @@ public final class Caller {
   }
 
   private final Network network;
+  private final ProxySettings proxies;
+  private final Map<Address, TwoWays> undecided = new ConcurrentHashMap<>();
 
-  Caller(Network network) {
+  Caller(Network network, ProxySettings proxies) {
     this.network = network;
+    this.proxies = proxies;
   }
 
   public void call(Address address, Duration timeout, Events events) {
-    // A slow name server must not stop the heartbeats of other links.
+    Optional<Proxy> chosen = proxies.chosenFor(address.host());
+    if (chosen.isPresent()) {
+      callThrough(chosen.get(), address, timeout, events);
+      return;
+    }
+    Optional<Proxy> fallback = proxies.fallbackFor(address.host());
+    if (fallback.isEmpty()) {
+      callDirectly(address, timeout, events);
+      return;
+    }
+    TwoWays ways = undecided.computeIfAbsent(address, first -> new TwoWays(network));
+    network.execute(
+        () ->
+            ways.call(
+                direct -> callDirectly(address, timeout, direct),
+                proxied -> callThrough(fallback.get(), address, timeout, proxied),
+                events));
+  }
+
+  /** Uses this proxy, whatever the settings say. An error names it. */
+  public void callThrough(Proxy proxy, Address address, Duration timeout, Events events) {
+    Tunnel tunnel = new Tunnel(proxy, address, events);
+    resolve(proxy.address(), at -> tunnel.open(network, at, timeout));
+  }
+
+  private void callDirectly(Address address, Duration timeout, Events events) {
+    resolve(address, target -> connect(target, timeout, events));
+  }
+
+  /** A slow name server must not stop the heartbeats of other links. */
+  private void resolve(Address address, Consumer<InetSocketAddress> next) {
     CompletableFuture.supplyAsync(
             () -> new InetSocketAddress(address.host(), address.port()), Caller::inNewThread)
-        .thenAcceptAsync(target -> connect(target, timeout, events), network::execute);
+        .thenAcceptAsync(next, network::execute);
   }
 
   private static void inNewThread(Runnable task) {

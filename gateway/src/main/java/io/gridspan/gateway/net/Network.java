@@ -1,6 +1,7 @@
 package io.gridspan.gateway.net;
 
 import io.gridspan.core.job.Address;
+import io.gridspan.core.proxy.ProxySettings;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.PooledByteBufAllocator;
@@ -46,10 +47,15 @@ public final class Network implements Timer, AutoCloseable {
   private final boolean epoll;
   private final EventLoopGroup group;
   private final EventLoop loop;
+  private final Caller caller;
   private final List<Channel> listeners = new CopyOnWriteArrayList<>();
 
-  /** Uses NIO where native epoll is not wanted or cannot be loaded. */
   public Network(String name, boolean preferEpoll) {
+    this(name, preferEpoll, ProxySettings.NONE);
+  }
+
+  /** Uses NIO where native epoll is not wanted or cannot be loaded. */
+  public Network(String name, boolean preferEpoll, ProxySettings proxies) {
     epoll = preferEpoll && Epoll.isAvailable();
     group =
         new MultiThreadIoEventLoopGroup(
@@ -59,6 +65,7 @@ public final class Network implements Timer, AutoCloseable {
                 ? EpollIoHandler.newFactory(0, () -> new BriefPolling(System::nanoTime))
                 : NioIoHandler.newFactory());
     loop = group.next();
+    caller = new Caller(this, proxies);
   }
 
   public boolean usesEpoll() {
@@ -99,7 +106,7 @@ public final class Network implements Timer, AutoCloseable {
   }
 
   public Caller caller() {
-    return new Caller(this);
+    return caller;
   }
 
   public ChannelFuture connect(

@@ -8,6 +8,7 @@ import io.gridspan.core.job.Mpi;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Sites;
 import io.gridspan.core.job.Words;
+import io.gridspan.core.proxy.ProxySettings;
 import io.gridspan.gateway.files.FileSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,6 +56,7 @@ class SitePlanTest {
             Duration.ZERO,
             Duration.ZERO,
             new Listeners(Optional.empty(), Optional.empty(), PortRange.ANY),
+            ProxySettings.NONE,
             Map.of("a", tools),
             List.of(command),
             FileSettings.plain(folder, folder, Map.of()),

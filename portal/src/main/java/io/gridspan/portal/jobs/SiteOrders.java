@@ -168,7 +168,7 @@ class SiteOrders {
     return new Task.Meeting(
         key,
         part.listenHost,
-        job.relayed ? relay.admit(job.id, site.local()) : null,
+        job.relayed ? relay.admit(job.id, site.local(), job.request().viaRelay()) : null,
         !job.request().uncompressed(),
         (int) job.barrier().toSeconds());
   }

@@ -138,6 +138,7 @@ class NewJobPage {
         example.elastic(),
         false,
         0,
-        false);
+        false,
+        List.of());
   }
 }

@@ -133,6 +133,7 @@ class SiteSettingsPage {
         form.text("ports"),
         form.text("rankInterface"),
         form.text("rankPorts"),
+        form.number("silenceSeconds", "the longest outage in seconds"),
         new SlurmOptions(
             form.text("partition"),
             form.text("account"),

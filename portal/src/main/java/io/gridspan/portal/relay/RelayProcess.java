@@ -60,10 +60,10 @@ public class RelayProcess {
   /**
    * Tells a site where the sites of a job meet. Each job has a room, and a ticket for that only.
    */
-  public synchronized Task.Relay admit(long job, boolean localSite) {
+  public synchronized Task.Relay admit(long job, boolean localSite, List<String> chosen) {
     keep(true);
     String host = localSite ? Settings.ownHost(listen) : settings.text(Setting.RELAY_HOST);
-    return new Task.Relay(host, port, key.ticket("job-" + job));
+    return new Task.Relay(host, port, key.ticket("job-" + job), chosen);
   }
 
   /** Starts the relay if jobs need it and it is not running. */

@@ -85,6 +85,7 @@ export function readRequest(form, hasFiles) {
     timeLimitSeconds: seconds(form, 'limit'),
     barrierSeconds: seconds(form, 'barrier'),
     uncompressed: text(form, 'compression') === 'off',
+    viaRelay: text(form, 'via-relay').match(/[^\s,]+(\s*,\s*[^\s,]*)*/g) ?? [],
     mail: text(form, 'mail'),
     elastic,
     machinesOnly,
