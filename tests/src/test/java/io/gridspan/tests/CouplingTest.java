@@ -143,12 +143,14 @@ final class CouplingTest {
 
   @Test
   @Tag("long")
-  void worldsConnectAgainAfterTheirLinkBroke() throws IOException {
-    Running server = serve(worlds(apart));
+  void worldsConnectAgainAfterTheirLinkWasLost() throws IOException {
+    Running server = serve(worlds(apart).with("--silence", 3));
     try (FaultyProxy network = new FaultyProxy(port)) {
       Running client = visit(worlds(apart.replace(":" + port, ":" + network.port())), "cut");
       server.await("busy with cut");
       client.await("waiting in cut");
+      network.goDown();
+      server.await("goes on without site b");
       network.reset();
       assertThat(client.finish().passedOn(2).err()).contains("site b lost site a");
     }

@@ -96,13 +96,13 @@ final class FaultTest {
   @ParameterizedTest(name = "site {0}")
   @CsvSource({"a, b", "b, a"})
   void killedSiteEndsTheOther(String lost, String left) {
-    Job job = apart().running(program, "linger");
+    Job job = apart().with("--silence", 3600).running(program, "linger");
     Running victim = job.as(lost).start();
     Running survivor = job.as(left).start();
     survivor.await("has process id");
     victim.handle().destroyForcibly();
     victim.finish().exitedWith(137);
-    survivor.finish().failedSaying("site " + lost, "lost");
+    survivor.finish().failedSaying("lost site " + lost, "its gateway was killed");
   }
 
   @Test

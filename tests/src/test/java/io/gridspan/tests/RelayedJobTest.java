@@ -11,6 +11,8 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code gridspan run --relay}, with a relay that is a process of its own. */
 final class RelayedJobTest {
@@ -86,10 +88,25 @@ final class RelayedJobTest {
     stop(relay);
   }
 
-  @Test
-  void aRelayThatDiesEndsTheJobAtBothSites() {
+  @ParameterizedTest(name = "site {0}")
+  @CsvSource({"a, b", "b, a"})
+  @Tag("long")
+  void aKilledSiteIsNotWaitedFor(String lost, String left) {
     Running relay = startRelay();
-    Job job = job("a:1:openmpi b:1:mpich").running(program, "linger");
+    Job job = job("a:1:openmpi b:1:mpich").with("--silence", 3600).running(program, "linger");
+    Running victim = job.as(lost).start();
+    Running survivor = job.as(left).start();
+    survivor.await("has process id");
+    assertThat(victim.handle().destroyForcibly()).isTrue();
+    survivor.finish().exitedWith(1).failedSaying("lost site " + lost, "its gateway was killed");
+    stop(relay);
+  }
+
+  @Test
+  @Tag("long")
+  void aRelayThatStaysAwayEndsTheJobAtBothSites() {
+    Running relay = startRelay();
+    Job job = job("a:1:openmpi b:1:mpich").with("--silence", 3).running(program, "linger");
     List<Running> sites = List.of(job.as("a").start(), job.as("b").start());
     sites.forEach(site -> site.await("has process id"));
     assertThat(relay.handle().destroyForcibly()).isTrue();

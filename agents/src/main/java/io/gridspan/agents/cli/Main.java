@@ -54,7 +54,8 @@ public final class Main {
 
   private Main() {}
 
-  public static void main(String[] arguments) {
+  public static void main(String[] given) {
+    String[] arguments = List.of(given).equals(List.of(Sentry.COMMAND)) ? Sentry.awake() : given;
     String name = arguments.length == 0 ? "" : arguments[0];
     if (name.equals("run")) {
       warmUp(() -> Run.warmUp(System.getenv()));

@@ -6,6 +6,7 @@ import io.gridspan.agents.host.CallerEnvironment;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.gateway.archive.TraceFolder;
 import io.gridspan.gateway.launch.Console;
+import io.gridspan.gateway.launch.KilledRun;
 import io.gridspan.gateway.launch.Run;
 import io.gridspan.gateway.launch.RunRequest;
 import io.gridspan.gateway.link.Terms;
@@ -13,11 +14,13 @@ import io.gridspan.gateway.record.RecordingPlan;
 import io.gridspan.gateway.site.Gateway;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
@@ -33,8 +36,11 @@ final class RunCommand implements Callable<Integer> {
   @Mixin private RunOptions options;
   @Mixin private RecordingOptions recording;
 
+  @Option(names = "--" + Sentry.COMMAND, hidden = true)
+  private boolean wasKilled;
+
   @Override
-  public Integer call() throws InterruptedException {
+  public Integer call() throws InterruptedException, IOException {
     RunRequest request;
     try {
       request =
@@ -42,6 +48,10 @@ final class RunCommand implements Callable<Integer> {
               Path.of("").toAbsolutePath(), CallerEnvironment.restore(System.getenv()));
     } catch (IllegalArgumentException | IOException e) {
       throw new ParameterException(spec.commandLine(), e.getMessage());
+    }
+    if (wasKilled && request.only().isPresent()) {
+      KilledRun.tellOtherSites(request, recording.recordedAt(request));
+      return 0;
     }
     Optional<StatsFile> stats = options.statsFile().map(StatsFile::new);
     Optional<String> problem = stats.flatMap(StatsFile::check);
@@ -63,6 +73,10 @@ final class RunCommand implements Callable<Integer> {
         new RecordingPlan(recording.recordedAt(request), trace.map(TraceFolder::spool));
     Run run = new Run(request, console, plan);
     Interrupts.handle(run::interrupt);
+    if (request.only().isPresent() && request.sites().count() > 1) {
+      List<String> line = spec.commandLine().getParseResult().originalArgs();
+      Sentry.post(line.subList(1, line.size()));
+    }
     Gateway.Report report = run.execute();
 
     Outcome outcome = report.outcome();

@@ -9,6 +9,7 @@ import io.gridspan.gateway.library.Library;
 import io.gridspan.gateway.library.LibraryCache;
 import io.gridspan.gateway.library.Refusals;
 import io.gridspan.gateway.link.LinkSettings;
+import io.gridspan.gateway.link.Obituary;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.rank.RankCredentials;
 import io.gridspan.gateway.record.RecordingPlan;
@@ -16,15 +17,18 @@ import io.gridspan.gateway.site.Gateway;
 import io.gridspan.gateway.tls.JobTls;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A site that this process runs: its gateway, its launcher and its files. */
 final class LocalSite {
+  private static final long BIND_PAUSE_NS = 50_000_000;
   private static final Outcome BROKEN_OUTPUT =
       new Outcome(
           141, "the job's output could not be written; its reader is gone or its disk full");
@@ -51,18 +55,7 @@ final class LocalSite {
     this.request = request;
     this.console = console;
     this.recording = recording;
-    this.settings =
-        new LinkSettings(
-            request.sites(),
-            request.relay(),
-            index,
-            request.name(),
-            request.compress(),
-            request.patience(),
-            request.silence(),
-            false,
-            recording.home(),
-            request.separate());
+    this.settings = request.linksOf(index, recording.home());
     this.site = request.sites().get(index);
     this.otherNodes = Nodes.mayBeSeveral(request, site);
     this.credentials = new RankCredentials();
@@ -156,7 +149,7 @@ final class LocalSite {
     Address advertised = site.address().orElse(new Address("127.0.0.1", 0));
     Address local = request.listeners().bind().orElse(advertised);
     try {
-      int port = own.listenForSites(Network.toBind(local));
+      int port = listenPatiently(own, Network.toBind(local));
       return advertised.port() != 0
           ? site
           : new Site(
@@ -168,10 +161,29 @@ final class LocalSite {
               .formatted(
                   local,
                   problem,
-                  problem.contains("in use") || problem.contains("denied")
+                  isInUse(e) || problem.contains("denied")
                       ? "choose another port"
                       : "give an address of this host, or with --as name one with --bind"));
     }
+  }
+
+  /** If this site was killed a moment ago, its port is still in use for its obituary. */
+  private int listenPatiently(Gateway own, InetSocketAddress address) throws IOException {
+    long deadlineNs = System.nanoTime() + Obituary.LIFETIME.plusSeconds(1).toNanos();
+    while (true) {
+      try {
+        return own.listenForSites(address);
+      } catch (IOException e) {
+        if (request.only().isEmpty() || !isInUse(e) || System.nanoTime() - deadlineNs > 0) {
+          throw e;
+        }
+        LockSupport.parkNanos(BIND_PAUSE_NS);
+      }
+    }
+  }
+
+  private static boolean isInUse(IOException error) {
+    return String.valueOf(error.getMessage()).contains("in use");
   }
 
   /** Lets the ranks in. Their programs start only now. */

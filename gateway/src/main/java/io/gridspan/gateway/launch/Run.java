@@ -112,7 +112,7 @@ public final class Run {
     return files;
   }
 
-  private static boolean prefersBoringSsl(Map<String, String> environment) {
+  static boolean prefersBoringSsl(Map<String, String> environment) {
     return !"jdk".equals(environment.get("GRIDSPAN_TLS"));
   }
 

@@ -6,6 +6,7 @@ import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
 import io.gridspan.core.proxy.ProxySettings;
 import io.gridspan.gateway.files.FileSettings;
+import io.gridspan.gateway.link.LinkSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -71,6 +72,11 @@ public record RunRequest(
   /** Whether sites that have no address get one on loopback, as they all start here. */
   boolean meetsOnLoopback() {
     return relay.isEmpty() && withoutAddress(sites).size() > 1;
+  }
+
+  LinkSettings linksOf(int site, int recordedAt) {
+    return new LinkSettings(
+        sites, relay, site, name, compress, patience, silence, false, recordedAt, separate);
   }
 
   SiteTools toolsOf(Site site) {

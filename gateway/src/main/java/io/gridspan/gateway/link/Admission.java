@@ -18,8 +18,8 @@ final class Admission {
   /** The caller means a link that is over. */
   record Outdated(String reason) implements Decision {}
 
-  /** The other end has only come to say that its gateway has died. */
-  record Obituary() implements Decision {}
+  /** The other end has brought news of its gateway's death, and needs no answer. */
+  record HangUp() implements Decision {}
 
   /** The other end is of this run but cannot work with this site. Its index may be -1. */
   record Conflict(int site, String reason) implements Decision {}

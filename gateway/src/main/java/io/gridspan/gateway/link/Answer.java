@@ -32,7 +32,7 @@ final class Answer implements LinkConnection.Stage {
     if (decision instanceof Admission.Accept accept) {
       connection.send(mesh.helloTo(accept));
       mesh.establish(accept, connection);
-    } else if (mesh.isLeaving() || decision instanceof Admission.Obituary) {
+    } else if (mesh.isLeaving() || decision instanceof Admission.HangUp) {
       connection.abandon(null);
     } else if (decision instanceof Admission.Outdated outdated) {
       refuse(outdated.reason());

@@ -44,6 +44,8 @@ public final class Mesh {
 
   private static final Duration LAST_MESSAGE_WAIT = Duration.ofSeconds(1);
 
+  private static final String FORGOTTEN = "its gateway has given up the link, or was started again";
+
   /** Sites that start together meet within this time, and need not be told of a wait. */
   private static final Duration QUIET_WAIT = Duration.ofSeconds(2);
 
@@ -245,12 +247,15 @@ public final class Mesh {
       }
       if (hello.place().token() == 0) {
         peer.onStranger("its gateway was killed");
-        return new Admission.Obituary();
+        return new Admission.HangUp();
       }
       if (peer.hasForgotten(hello.place())) {
-        return new Admission.Outdated("its gateway has given up the link, or was started again");
+        return new Admission.Outdated(FORGOTTEN);
       }
-      peer.onStranger("its gateway has given up the link, or was started again");
+      // The next life of that site is to meet the next life of this one, and not be refused.
+      if (peer.onStranger(FORGOTTEN) && !settings.separate()) {
+        return new Admission.HangUp();
+      }
     }
     return admission.judge(message, awaited);
   }

@@ -12,6 +12,7 @@ final class Outage {
   /** For the calls that are under way when the network comes back. */
   private static final int GRACE_SECONDS = 5;
 
+  private final String here;
   private final String link;
   private final long limitSeconds;
   private final Consumer<String> log;
@@ -19,6 +20,7 @@ final class Outage {
   private String lastError = "";
 
   Outage(LinkSettings settings, int site, Optional<Address> relay, Consumer<String> log) {
+    this.here = settings.name();
     this.link =
         "the link between sites %s and %s%s"
             .formatted(
@@ -55,8 +57,8 @@ final class Outage {
     }
     if (seconds == UNREMARKABLE_SECONDS + 1) {
       log.accept(
-          "%s is down (%s); the job waits up to %d s for it"
-              .formatted(link, cause(), limitSeconds));
+          "site %s is waiting for %s, which is down (%s); it gives up after %d s (--silence)"
+              .formatted(here, link, cause(), limitSeconds));
     }
     return Optional.empty();
   }

@@ -86,12 +86,15 @@ final class Peer implements Link.Owner {
   }
 
   /**
-   * What answers for this site knows nothing of the link. While a stream works, that is a double.
+   * What speaks for this site knows nothing of the link. While a stream works, that is a double of
+   * it. Returns whether the link has ended over this.
    */
-  void onStranger(String why) {
-    if (link != null && !link.hasStreams()) {
-      link.lose(why);
+  boolean onStranger(String why) {
+    if (link == null || link.hasStreams()) {
+      return false;
     }
+    link.lose(why);
+    return true;
   }
 
   void add(LinkMessage.Place place, LinkConnection connection) {

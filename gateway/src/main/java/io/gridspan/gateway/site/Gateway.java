@@ -83,12 +83,7 @@ public final class Gateway implements AutoCloseable {
       RankCredentials credentials,
       Optional<Spool> spool,
       Consumer<String> log) {
-    Endpoints endpoints =
-        new Endpoints(
-            settings.sites(), settings.separate() ? Endpoints.OWN_WORLD : Endpoints.LOSS_ENDS_JOB);
-    if (settings.elastic()) {
-      endpoints.allowGuests();
-    }
+    Endpoints endpoints = settings.newEndpoints();
     Wiring wiring = new Wiring();
     this.network = network;
     this.settings = settings;
