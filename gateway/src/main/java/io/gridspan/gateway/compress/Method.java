@@ -5,9 +5,10 @@ import io.gridspan.gateway.wire.ProtocolException;
 /** How a chunk is encoded. */
 public enum Method {
   NONE(0),
+  /** zstd over the bytes as they are. */
   ZSTD(1),
-  /** The first bytes of all elements, then their second bytes and so on, and zstd over that. */
-  SHUFFLE_ZSTD(2);
+  /** Differences of the elements, shuffled into byte planes, and zstd over some of those. */
+  PLANES(2);
 
   private final int code;
 
@@ -24,7 +25,7 @@ public enum Method {
     return switch (code) {
       case 0 -> NONE;
       case 1 -> ZSTD;
-      case 2 -> SHUFFLE_ZSTD;
+      case 2 -> PLANES;
       default -> throw new ProtocolException("a chunk with the unknown encoding " + code);
     };
   }

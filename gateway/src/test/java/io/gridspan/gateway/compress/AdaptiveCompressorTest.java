@@ -1,25 +1,25 @@
 package io.gridspan.gateway.compress;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.gridspan.gateway.testing.CountingAllocator;
-import io.gridspan.gateway.wire.ProtocolException;
+import io.gridspan.gateway.wire.Frames;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.constraints.IntRange;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AdaptiveCompressorTest {
   private static final int DOUBLES = 6;
+  private static final int HEADER_BYTES = 16;
   private static final int CHUNK_BYTES = 32 * 1024;
 
   private final CountingAllocator allocator = new CountingAllocator();
@@ -53,24 +53,37 @@ class AdaptiveCompressorTest {
   }
 
   private void linkTakes(double nsPerByte) {
-    for (int report = 0; report < 3; report++) {
-      link.onArrival(1_000_000, (long) (nsPerByte * 1_000_000));
+    Links.taking(link, nsPerByte);
+  }
+
+  private record Sent(Method method, double ratio) {}
+
+  /** Sends one chunk behind a header, and checks that it comes back. */
+  private Sent send(byte[] data, int element) {
+    ByteBuf chunk = allocator.get().directBuffer().writeZero(HEADER_BYTES).writeBytes(data);
+    AdaptiveCompressor.Compressed compressed = compressor.compress(chunk, HEADER_BYTES, element);
+    assertThat(chunk.readableBytes()).isEqualTo(HEADER_BYTES + data.length);
+    chunk.release();
+    if (compressed == null) {
+      return new Sent(Method.NONE, 1);
     }
+    ByteBuf body = compressed.bytes().skipBytes(HEADER_BYTES);
+    ByteBuf expanded = allocator.get().directBuffer(data.length);
+    codec.expand(compressed.method(), element, body, expanded, data.length);
+    assertThat(expanded.nioBuffer()).isEqualTo(ByteBuffer.wrap(data));
+    Sent sent = new Sent(compressed.method(), (double) data.length / body.readableBytes());
+    body.release();
+    expanded.release();
+    return sent;
+  }
+
+  private List<Method> sendMany(byte[] data, int count) {
+    return Stream.generate(() -> send(data, DOUBLES).method()).limit(count).toList();
   }
 
   /** Returns the method of the last of many chunks. */
   private Method settleOn(byte[] data) {
-    Method method = Method.NONE;
-    ByteBuf chunk = allocator.get().directBuffer().writeBytes(data);
-    for (int i = 0; i < 600; i++) {
-      AdaptiveCompressor.Compressed compressed = compressor.compress(chunk, 0, DOUBLES);
-      method = compressed == null ? Method.NONE : compressed.method();
-      if (compressed != null) {
-        compressed.bytes().release();
-      }
-    }
-    chunk.release();
-    return method;
+    return sendMany(data, 200).get(199);
   }
 
   @AfterEach
@@ -84,7 +97,7 @@ class AdaptiveCompressorTest {
     codecNsPerByte = 2;
     assertThat(settleOn(smoothField())).isEqualTo(Method.NONE);
     linkTakes(40);
-    assertThat(settleOn(smoothField())).isEqualTo(Method.SHUFFLE_ZSTD);
+    assertThat(settleOn(smoothField())).isEqualTo(Method.PLANES);
     linkTakes(0.5);
     assertThat(settleOn(smoothField())).isEqualTo(Method.NONE);
   }
@@ -111,29 +124,103 @@ class AdaptiveCompressorTest {
   }
 
   @Test
-  void seldomSamplesWhatDoesNotPay() {
+  void seldomTriesWhatDoesNotPay() {
     codecNsPerByte = 2;
     settleOn(smoothField());
     assertThat(clockReadings).isLessThan(60);
   }
 
-  @Property(seed = "5")
-  void expandsToTheSameBits(
-      @ForAll byte[] data, @ForAll @IntRange(max = 9) int element, @ForAll boolean shuffle) {
-    Method method = shuffle ? Method.SHUFFLE_ZSTD : Method.ZSTD;
-    ByteBuf in =
-        Unpooled.directBuffer(data.length + 4)
-            .writeZero(3)
-            .writeBytes(data)
-            .writeByte(1)
-            .skipBytes(3);
-    ByteBuf packed = Unpooled.directBuffer(Codec.bound(in.readableBytes()));
-    ByteBuf out = Unpooled.directBuffer(in.readableBytes() + 1);
-    codec.compress(method, element, in, packed);
-    assertThatThrownBy(() -> codec.expand(method, element, packed, out, in.readableBytes() + 1))
-        .isInstanceOf(ProtocolException.class);
-    codec.expand(method, element, packed, out, in.readableBytes());
-    assertThat(ByteBufUtil.getBytes(out)).isEqualTo(ByteBufUtil.getBytes(in));
-    List.of(in, packed, out).forEach(ByteBuf::release);
+  @Test
+  void followsTheDataFromOneChunkToTheNext() {
+    codecNsPerByte = 2;
+    linkTakes(8);
+    for (int round = 0; round < 3; round++) {
+      assertThat(sendMany(noise(), 50)).containsOnly(Method.NONE);
+      assertThat(send(smoothField(), DOUBLES).method()).isEqualTo(Method.PLANES);
+      assertThat(send(new byte[CHUNK_BYTES], DOUBLES).method()).isEqualTo(Method.ZSTD);
+    }
+  }
+
+  @Test
+  void aColdStartDoesNotSwitchItOff() {
+    linkTakes(8);
+    codecNsPerByte = 100;
+    assertThat(sendMany(smoothField(), 40)).containsOnly(Method.PLANES);
+    codecNsPerByte = 2;
+    assertThat(sendMany(smoothField(), 100)).containsOnly(Method.PLANES);
+  }
+
+  @Test
+  void stopsOnASlowProcessorAndResumesWhenThatRecovers() {
+    linkTakes(8);
+    codecNsPerByte = 100;
+    settleOn(smoothField());
+    assertThat(sendMany(smoothField(), 200)).filteredOn(Method.PLANES::equals).hasSizeBetween(1, 4);
+    codecNsPerByte = 2;
+    assertThat(sendMany(smoothField(), 100).subList(65, 100)).containsOnly(Method.PLANES);
+  }
+
+  @Test
+  void searchesHarderOnASlowerLink() {
+    codecNsPerByte = 3;
+    byte[] text = Data.TEXT.bytes(CHUNK_BYTES, 1);
+    linkTakes(6);
+    Sent quick = send(text, Data.TEXT.element);
+    linkTakes(400);
+    Sent thorough = send(text, Data.TEXT.element);
+    assertThat(List.of(quick.method(), thorough.method())).containsOnly(Method.ZSTD);
+    assertThat(thorough.ratio()).isGreaterThan(1.2 * quick.ratio());
+  }
+
+  @Test
+  void findsRepeatsOfNoise() {
+    linkTakes(8);
+    byte[] twice = noise();
+    System.arraycopy(twice, 0, twice, CHUNK_BYTES / 2, CHUNK_BYTES / 2);
+    assertThat(send(twice, DOUBLES).ratio()).isGreaterThan(1.9);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "FIELD, 2.3",
+    "SIGNED_FIELD, 1.4",
+    "VECTORS, 1.8",
+    "WIDENED, 2.5",
+    "SPARSE, 8",
+    "UNIFORM, 1.15",
+    "FLOAT_FIELD, 3.6",
+    "NORMAL_FLOATS, 1.15",
+    "INDICES, 6",
+    "LONG_INDICES, 5",
+    "COUNTS, 7.5",
+    "KEYS, 1.55",
+    "SIGNAL, 3.3",
+    "STRUCTURES, 4",
+    "TEXT, 5",
+    "ZEROS, 1000"
+  })
+  void shrinksEachKindOfDataWhateverPrecedesIt(Data data, double leastRatio) {
+    linkTakes(400);
+    byte[] payload = data.bytes(256 * 1024, 2);
+    for (int fieldsBytes : new int[] {32, 56, 53}) {
+      byte[] frame = Data.NOISE.bytes(fieldsBytes + payload.length, 3);
+      System.arraycopy(payload, 0, frame, fieldsBytes, payload.length);
+      assertThat(send(frame, data.element).ratio()).isGreaterThan(leastRatio);
+    }
+  }
+
+  @Test
+  void everySizeAndTagComesBack() {
+    linkTakes(400);
+    Random random = new Random(8);
+    Set<Method> used = EnumSet.noneOf(Method.class);
+    for (int i = 0; i < 400; i++) {
+      Data data = Data.values()[i % Data.values().length];
+      int size = Frames.MAX_FRAME_BYTES >> random.nextInt(11);
+      size -= random.nextBoolean() ? 0 : random.nextInt(size / 2);
+      int element = random.nextBoolean() ? data.element : random.nextInt(256);
+      used.add(send(data.bytes(size, i), element).method());
+    }
+    assertThat(used).containsExactlyInAnyOrder(Method.values());
   }
 }
