@@ -10,6 +10,7 @@
 #include "coll/schedule.h"
 #include "elastic/elastic.h"
 #include "io/file.h"
+#include "link/bell.h"
 #include "link/link.h"
 #include "p2p/courtesy.h"
 #include "p2p/progress.h"
@@ -92,7 +93,9 @@ static void start_engine(void) {
     if (gs_grid.separate) gs_errors_add_lost_class();
     if (!gs_grid.separate && !gs_grid.visiting) span_world();
     gs_enter("MPI_Init");
+    gs_bell_hang();
     agree();
+    if (!gs_grid.any_threads) gs_bells_try();
     gs_grid.active = true;
     gs_leave(MPI_SUCCESS);
     if (gs_grid.elastic) gs_elastic_start();
@@ -111,6 +114,7 @@ static void stop_engine(void) {
     else
         gs_await_comm(gs_grid.shadow);
     gs_grid.active = false;
+    gs_bell_close();
     gs_shadow_stop();
     gs_requests_stop();
     gs_errors_stop();

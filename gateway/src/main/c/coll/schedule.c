@@ -225,6 +225,7 @@ void (*gs_before_barrier)(void);
 gs_request *gs_schedule_launch(gs_schedule *plan) {
     if (plan->is_barrier && gs_before_barrier) gs_before_barrier();
     gs_request *request = plan->request = gs_request_new(gs_raw(NULL, 0, GS_UNKNOWN), plan->comm);
+    request->is_collective = true;
     gs_request_expect(request);
     plan->started = plan->ended = plan->error = 0;
     plan->agreeing = plan->settled = false;

@@ -86,6 +86,8 @@ void gs_link_read(void *destination, size_t bytes) {
     atomic_store_explicit(&has_unread, ahead_start != ahead_end, memory_order_relaxed);
 }
 
+bool gs_link_has_unread(void) { return atomic_load_explicit(&has_unread, memory_order_relaxed); }
+
 void gs_link_sleep(long nanoseconds) {
-    if (!atomic_load_explicit(&has_unread, memory_order_relaxed)) gs_stream_sleep(nanoseconds);
+    if (!gs_link_has_unread()) gs_stream_sleep(nanoseconds);
 }

@@ -40,5 +40,8 @@ bool gs_link_next(gs_frame *frame);
 /* Reads from the current frame's body; discards the bytes if `destination` is NULL. */
 void gs_link_read(void *destination, size_t bytes);
 
+/* Whether bytes have been read ahead, which the socket will not announce again. */
+bool gs_link_has_unread(void);
+
 /* Sleeps until input arrives, for at most this long. It needs no lock. */
 void gs_link_sleep(long nanoseconds);

@@ -1,4 +1,6 @@
 /* A fixed rank's end of the link: finding the gateway, the socket to it, and the last words. */
+#include "link/socket.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
@@ -34,6 +36,10 @@ bool gs_link_is_expected(void) { return job.library[0] || getenv(GS_JOB_VARIABLE
 bool gs_link_is_open(void) { return gateway >= 0; }
 
 int gs_link_site_count(void) { return job_file()->sites; }
+
+int gs_socket_descriptor(void) { return gateway; }
+
+const uint8_t *gs_socket_job_id(void) { return job.id; }
 
 static int dial(uint32_t role, int rank, int size) {
     const char *ticket = getenv(GS_TICKET_VARIABLE);

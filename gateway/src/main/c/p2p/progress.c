@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/grid.h"
 #include "elastic/losses.h"
+#include "link/bell.h"
 #include "p2p/local.h"
 #include "p2p/remote.h"
 #include "p2p/shadow.h"
@@ -16,12 +17,14 @@ enum {
     SPINS_CROWDED = 4,
     /* A round that took this long has copied data inside the site's MPI, which does not say so. */
     WORK_NS = 20000,
+    WORK_AFTER_SLEEP_NS = 150000,
     /* After so much quiet a wait sleeps, for a sixteenth of the quiet time, within these limits. */
     COMPETING_QUIET_NS = 10000,
     FRAME_QUIET_NS = 100000,
     NATIVE_QUIET_NS = 2000000,
     FRAME_SLEEP_NS = 400000,
     LONGEST_SLEEP_NS = 1000000,
+    BELL_SLEEP_NS = 3000000,
     PORTABLE_SLEEP_NS = 900000000,
     MISSES_PER_YIELD = 8,
     GLANCING_ROUNDS = 64,
@@ -29,7 +32,7 @@ enum {
 };
 
 /* What can end a wait. A stream is the many frames of one large message. */
-typedef enum { ANYTHING, FRAME, STREAM } awaited;
+typedef enum { ANYTHING, FRAME, STREAM, FRAME_OR_BELL } awaited;
 
 unsigned gs_ticks, gs_spin_limit = SPINS_ALONE;
 
@@ -83,8 +86,20 @@ static void idle(gs_patience *patience, awaited what) {
     }
     int64_t now = gs_now_ns();
     if (patience->quiet_since) gs_note_round(patience->resumed_at, now);
-    if (!patience->quiet_since || now - patience->resumed_at > WORK_NS) patience->quiet_since = now;
-    patience->resumed_at = give_way(now, sleep_after(now - patience->quiet_since, now, what));
+    /* The caches are cold after a sleep. */
+    int64_t work = patience->has_slept ? WORK_AFTER_SLEEP_NS : WORK_NS;
+    if (!patience->quiet_since || now - patience->resumed_at > work) patience->quiet_since = now;
+    int64_t quiet = now - patience->quiet_since;
+    if (what == FRAME_OR_BELL && quiet > FRAME_QUIET_NS && !progressing &&
+        !gs_requests_are_polled()) {
+        patience->has_slept = true;
+        if (gs_bell_sleep(BELL_SLEEP_NS)) patience->quiet_since = 0;
+        patience->resumed_at = gs_now_ns();
+        return;
+    }
+    int64_t sleep = sleep_after(quiet, now, what);
+    patience->has_slept = sleep > 0;
+    patience->resumed_at = give_way(now, sleep);
 }
 
 void gs_idle(gs_patience *patience) { idle(patience, ANYTHING); }
@@ -100,6 +115,7 @@ void gs_missed(void) {
 static awaited awaited_by(const gs_request *request) {
     /* Another thread may read the frame, and leave this one asleep. */
     if (gs_threads || GS_IS_PORTABLE) return ANYTHING;
+    if (request->is_collective && gs_bells_work) return FRAME_OR_BELL;
     if (request->remote.peer) return request->bytes > GS_CHUNK_BYTES ? STREAM : FRAME;
     const gs_queues *queues = request->posted_in;
     if (!queues || queues->held) return ANYTHING;

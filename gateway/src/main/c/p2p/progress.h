@@ -17,6 +17,7 @@ static inline void gs_tick(void) {
 /* The state of one wait; it starts as all zero. */
 typedef struct {
     unsigned spins;
+    bool has_slept;
     int64_t quiet_since, resumed_at;
 } gs_patience;
 

@@ -148,6 +148,8 @@ bool gs_request_test(gs_request *request) {
     return request->done;
 }
 
+bool gs_requests_are_polled(void) { return polled.first != NULL; }
+
 bool gs_requests_poll(void) {
     bool any = false;
     GS_LIST_EACH (node, &polled) {

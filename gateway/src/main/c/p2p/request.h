@@ -31,6 +31,7 @@ struct gs_request {
     gs_node node;
     bool done, cancelled, is_receive, synchronous;
     bool needs_engine;                       /* counts in gs_outstanding */
+    bool is_collective;                      /* a schedule completes it */
     int error;                               /* not raised yet */
     void (*raise_error)(const gs_request *); /* NULL if that is done on a communicator */
 
@@ -97,6 +98,9 @@ void gs_request_follow(gs_request *request);
 
 /* Whether it is done, asking the site's MPI if that is what it waits for. */
 bool gs_request_test(gs_request *request);
+
+/* Whether some detached request waits for the site's MPI. */
+bool gs_requests_are_polled(void);
 
 /* The engine's part for detached requests. Each says whether anything happened. */
 bool gs_requests_poll(void);

@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "base/grid.h"
+#include "link/bell.h"
 #include "p2p/match.h"
 
 /* Below the eager limit of the usual MPIs. */
@@ -80,6 +81,7 @@ void gs_shadow_send(gs_request *send, int endpoint) {
     }
     carrier->staging = (char *)head;
     send_bytes(carrier, head, (int64_t)header_bytes, rank, GS_SHADOW_HEADER_TAG);
+    if (gs_bells_work && send->envelope.context % 2 == 1) gs_bell_ring(endpoint);
     if (carrier == send) return;
     if (!send->data.type->dense) gs_pack(send->data, send->staging = gs_alloc((size_t)bytes));
     send_bytes(send, send->staging ? send->staging : send->data.base, bytes, rank,

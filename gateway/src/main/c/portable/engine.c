@@ -1,9 +1,10 @@
-/* Stands in for base/native.c, lock.c and crowding.c, and p2p/courtesy.c and shadow.c. A portable
- * rank has one thread, no neighbour in its site, and no say in who gets its core. */
+/* Stands in for base/native.c, lock.c and crowding.c, link/bell.c, and p2p/courtesy.c and shadow.c.
+ * A portable rank has one thread, no neighbour in its site, and no say in who gets its core. */
 #include "base/crowding.h"
 #include "base/fail.h"
 #include "base/lock.h"
 #include "base/native.h"
+#include "link/bell.h"
 #include "p2p/courtesy.h"
 #include "p2p/shadow.h"
 #include "portable/host.h"
@@ -27,6 +28,9 @@ int64_t gs_yield(int64_t now) { return now; }
 bool gs_is_crowded(void) { return false; }
 void gs_note_round(int64_t start, int64_t end) { (void)start, (void)end; }
 bool gs_must_sleep(int64_t now) { return (void)now, false; }
+
+bool gs_bells_work;
+bool gs_bell_sleep(long nanoseconds) { return (void)nanoseconds, false; }
 
 void gs_courtesy_begin(void) {}
 int gs_courtesy_end(int result) { return result; }

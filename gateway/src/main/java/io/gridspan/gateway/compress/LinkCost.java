@@ -12,7 +12,10 @@ public final class LinkCost {
   private static final double EXPAND_SHARE = 0.4;
 
   /** Sparing a shared network seven eighths of the bytes is worth some processor time. */
-  static final double HIGH_YIELD = 1.0 / 8;
+  private static final double HIGH_YIELD = 1.0 / 8;
+
+  /** TCP sends at most about this many times as fast as it has seen the path deliver. */
+  private static final double TCP_HEADROOM = 3;
 
   /**
    * A long memory: the true cost never changes, but cold code and busy cores hide it for a while.
@@ -36,7 +39,7 @@ public final class LinkCost {
 
   /** A long path has carried so much, which is all that it can if it was full. */
   public void onRate(double bytesPerNs, boolean full) {
-    pathNs = bytesPerNs > 0 && full ? 1 / bytesPerNs : 0;
+    pathNs = bytesPerNs > 0 ? 1 / (bytesPerNs * (full ? 1 : TCP_HEADROOM)) : 0;
   }
 
   double uncompressed() {

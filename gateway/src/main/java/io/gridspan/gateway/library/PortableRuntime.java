@@ -47,7 +47,7 @@ public final class PortableRuntime {
       Pattern.compile(
           "((keeper|api|io|record|rma|connect)/.*|base/(crowding|lock|native)"
               + "|coll/(inter_.*|neighbour)|comm/(inter|graph|from_group|idup)"
-              + "|elastic/update_fixed|link/(dial|job_file|socket)"
+              + "|elastic/update_fixed|link/(bell|dial|job_file|socket)"
               + "|p2p/(courtesy|shadow|isendrecv|partitioned|persistent_messages))\\.c");
 
   /** A program may well have a variable called "native". */

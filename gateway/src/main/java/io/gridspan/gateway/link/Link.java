@@ -1,6 +1,7 @@
 package io.gridspan.gateway.link;
 
 import io.gridspan.core.job.Address;
+import io.gridspan.gateway.compress.Practice;
 import io.gridspan.gateway.net.Congestion;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.path.PathMeter;
@@ -165,6 +166,9 @@ final class Link implements Transport.Events {
     if (meter.isSounded() && meter.isLong() != isLong) {
       isLong = meter.isLong();
       streams.values().forEach(member -> tune(member.connection));
+      if (isLong && shared.settings().compress()) {
+        Practice.start();
+      }
     }
     int count = StreamCount.wanted(meter, tcpRestarts);
     long product = isLong ? meter.productBytes() : 0;

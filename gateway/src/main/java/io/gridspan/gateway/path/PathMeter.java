@@ -18,10 +18,14 @@ public final class PathMeter {
 
   private static final double MIN_GAIN = 1.4;
 
+  /** One late answer may be a busy processor's doing. */
+  private static final int QUEUED_TRIPS_IF_FULL = 2;
+
   private final long[] quietTripsNs = new long[16];
   private final double[] rates = new double[10];
   private final Plateau plateau = new Plateau();
   private int quietTrips;
+  private int queuedTrips;
   private int rateSamples;
   private long roundTripNs;
   private double bytesPerNs;
@@ -42,6 +46,7 @@ public final class PathMeter {
       }
     }
     boolean queued = tripNs > roundTripNs + roundTripNs / 4 + LONG_ROUND_TRIP_NS;
+    queuedTrips = queued && !quiet ? queuedTrips + 1 : 0;
     if (!quiet) {
       gain = queued ? Math.max(MIN_GAIN, gain * 0.8) : Math.min(MAX_GAIN, gain + 0.1);
     }
@@ -63,7 +68,8 @@ public final class PathMeter {
     }
     if (!saturated) {
       plateau.reset();
-    } else if (plateau.isReachedWith(rate)) {
+    }
+    if ((saturated && plateau.isReachedWith(rate)) || queuedTrips >= QUEUED_TRIPS_IF_FULL) {
       onFull();
     }
   }

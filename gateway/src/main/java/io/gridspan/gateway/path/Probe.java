@@ -11,6 +11,9 @@ public final class Probe {
   /** A new TCP connection sends this much at once. */
   private static final int FIRST_WINDOW_BYTES = 14 * 1024;
 
+  /** The round in which it starts, and the one in which its first padding is under way. */
+  private static final int ROUNDS_TO_TAKE_EFFECT = 2;
+
   private static final int MAX_ROUNDS = 20;
   private static final long MIN_REPEAT_NS = 10_000_000_000L;
 
@@ -84,11 +87,14 @@ public final class Probe {
     }
     double perRoundTrip = (double) bytes * meter.roundTripNs() / Math.max(1, elapsedNs);
     reachedBytes = Math.max(reachedBytes, (long) perRoundTrip);
-    boolean flat = plateau.isReachedWith(perRoundTrip);
+    boolean flat = ++rounds > ROUNDS_TO_TAKE_EFFECT && plateau.isReachedWith(perRoundTrip);
     if (flat && 2 * reachedBytes < targetBytes) {
       meter.onFull();
     }
-    if (flat || isNear(reachedBytes, targetBytes) || ++rounds >= MAX_ROUNDS) {
+    if (flat
+        || (meter.isFull() && isNear(reachedBytes, meter.productBytes()))
+        || isNear(reachedBytes, targetBytes)
+        || rounds >= MAX_ROUNDS) {
       targetBytes = 0;
     }
   }
