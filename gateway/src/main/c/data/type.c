@@ -4,38 +4,12 @@
 #include "base/fail.h"
 #include "base/lock.h"
 #include "base/map.h"
+#include "data/recipe.h"
 
 /* Deeper types are packed, which is always right. */
 enum { MAX_NESTING = 32 };
 
 static gs_map types;
-
-typedef struct {
-    int combiner;
-    MPI_Count integer_count, address_count, large_count, type_count;
-} recipe;
-
-static recipe recipe_of(MPI_Datatype type) {
-    recipe made = {0};
-#if MPI_VERSION >= 4
-    GS_MUST(native.Type_get_envelope_c(type, &made.integer_count, &made.address_count,
-                                       &made.large_count, &made.type_count, &made.combiner));
-#else
-    int counts[3];
-    GS_MUST(native.Type_get_envelope(type, &counts[0], &counts[1], &counts[2], &made.combiner));
-    made.integer_count = counts[0], made.address_count = counts[1], made.type_count = counts[2];
-#endif
-    return made;
-}
-
-bool gs_combiner_is_predefined(int combiner) {
-    return combiner == MPI_COMBINER_NAMED || combiner == MPI_COMBINER_F90_REAL ||
-           combiner == MPI_COMBINER_F90_COMPLEX || combiner == MPI_COMBINER_F90_INTEGER;
-}
-
-static bool is_predefined(recipe made) { return gs_combiner_is_predefined(made.combiner); }
-
-bool gs_type_is_predefined(MPI_Datatype handle) { return is_predefined(recipe_of(handle)); }
 
 #define IS_AMONG(type, ...)                                                                        \
     is_among(type, (MPI_Datatype[]){__VA_ARGS__}, sizeof((MPI_Datatype[]){__VA_ARGS__}))
@@ -79,19 +53,8 @@ static void classify(gs_type *type) {
 static gs_type inspect(MPI_Datatype handle, int depth);
 
 /* Having no gaps is not enough to be dense: the parts must also come in the order of memory. */
-static void inspect_parts(gs_type *type, recipe made, int depth) {
-    int *integers = gs_zeroed((size_t)made.integer_count, sizeof *integers);
-    MPI_Aint *addresses = gs_zeroed((size_t)made.address_count, sizeof *addresses);
-    MPI_Datatype *parts = gs_zeroed((size_t)made.type_count, sizeof *parts);
-    MPI_Count *large = gs_zeroed((size_t)made.large_count, sizeof *large);
-#if MPI_VERSION >= 4
-    GS_MUST(native.Type_get_contents_c(type->handle, made.integer_count, made.address_count,
-                                       made.large_count, made.type_count, integers, addresses,
-                                       large, parts));
-#else
-    GS_MUST(native.Type_get_contents(type->handle, made.integer_count, made.address_count,
-                                     made.type_count, integers, addresses, parts));
-#endif
+static void inspect_parts(gs_type *type, int depth) {
+    gs_recipe made = gs_recipe_of(type->handle);
     bool is_struct = made.combiner == MPI_COMBINER_STRUCT;
     type->dense &= is_struct || made.combiner == MPI_COMBINER_DUP ||
                    made.combiner == MPI_COMBINER_CONTIGUOUS ||
@@ -99,21 +62,16 @@ static void inspect_parts(gs_type *type, recipe made, int depth) {
                    made.combiner == MPI_COMBINER_SUBARRAY;
     int64_t offset = 0;
     for (int i = 0; i < made.type_count; i++) {
-        gs_type part = inspect(parts[i], depth + 1);
+        gs_type part = inspect(made.types[i], depth + 1);
         type->element = i == 0 || part.element == type->element ? part.element : GS_UNKNOWN;
         type->dense &= part.dense;
         type->has_long_double |= part.has_long_double;
         if (is_struct) {
-            type->dense &=
-                offset == (made.large_count ? large[1 + made.type_count + i] : addresses[i]);
-            offset += (made.large_count ? large[1 + i] : integers[1 + i]) * part.size;
+            type->dense &= offset == gs_recipe_offset(&made, i);
+            offset += gs_recipe_length(&made, i) * part.size;
         }
-        if (!part.predefined) native.Type_free(&parts[i]);
     }
-    free(integers);
-    free(addresses);
-    free(large);
-    free(parts);
+    gs_recipe_free(&made);
 }
 
 static gs_type inspect(MPI_Datatype handle, int depth) {
@@ -121,13 +79,12 @@ static gs_type inspect(MPI_Datatype handle, int depth) {
     GS_MUST(native.Type_size_x(handle, &size));
     GS_MUST(native.Type_get_extent_x(handle, &lb, &extent));
     GS_MUST(native.Type_get_true_extent_x(handle, &true_lb, &true_extent));
-    recipe made = recipe_of(handle);
     gs_type type = {.handle = handle,
                     .size = size,
                     .extent = extent,
                     .true_lb = true_lb,
                     .true_extent = true_extent,
-                    .predefined = is_predefined(made)};
+                    .predefined = gs_type_is_predefined(handle)};
     type.dense = true_lb == 0 && size == true_extent && size == extent;
     type.has_long_double = handle == MPI_LONG_DOUBLE || handle == MPI_LONG_DOUBLE_INT ||
                            handle == MPI_C_LONG_DOUBLE_COMPLEX ||
@@ -137,7 +94,7 @@ static gs_type inspect(MPI_Datatype handle, int depth) {
     else if (depth == MAX_NESTING)
         type.dense = false;
     else
-        inspect_parts(&type, made, depth);
+        inspect_parts(&type, depth);
     return type;
 }
 

@@ -26,8 +26,5 @@ gs_type *gs_type_of(MPI_Datatype handle);
 /* Plain bytes that are known to hold such elements. */
 gs_type *gs_type_of_bytes(gs_element element);
 
-bool gs_combiner_is_predefined(int combiner);
-bool gs_type_is_predefined(MPI_Datatype handle);
-
 static inline void gs_type_retain(gs_type *type) { type->users++; }
 void gs_type_release(gs_type *type);

@@ -2,8 +2,7 @@
 #include <stdbool.h>
 
 #include "base/fail.h"
-#include "data/type.h"
-#include "io/handles.h"
+#include "data/recipe.h"
 #include "io/runs.h"
 
 /* A type's runs, and how far apart its elements lie. */
@@ -11,14 +10,6 @@ typedef struct {
     gs_runs list;
     int64_t extent;
 } shape;
-
-/* A constructor's arguments: its integers, then its addresses, then its large counts. */
-typedef struct {
-    int combiner;
-    int64_t *numbers, *large; /* `large` points into `numbers`, and is NULL if there are none */
-    MPI_Datatype *types;
-    int64_t type_count;
-} recipe;
 
 static void repeat(gs_runs *to, const gs_runs *part, int64_t offset, int64_t count,
                    int64_t stride) {
@@ -52,47 +43,13 @@ static void add_blocks(gs_runs *to, const shape *element, int64_t offset, int64_
     free(block.runs);
 }
 
-static recipe recipe_of(MPI_Datatype type) {
-    recipe made = {0};
-#if MPI_VERSION >= 4
-    MPI_Count integers, addresses, larges, types;
-    GS_MUST(
-        native.Type_get_envelope_c(type, &integers, &addresses, &larges, &types, &made.combiner));
-#else
-    int integers, addresses, larges = 0, types;
-    GS_MUST(native.Type_get_envelope(type, &integers, &addresses, &types, &made.combiner));
-#endif
-    if (gs_combiner_is_predefined(made.combiner)) return made;
-    int *integer = gs_zeroed((size_t)integers, sizeof *integer);
-    MPI_Aint *address = gs_zeroed((size_t)addresses, sizeof *address);
-    MPI_Count *large = gs_zeroed((size_t)larges, sizeof *large);
-    made.types = gs_zeroed((size_t)types, sizeof *made.types);
-    made.type_count = types;
-#if MPI_VERSION >= 4
-    GS_MUST(native.Type_get_contents_c(type, integers, addresses, larges, types, integer, address,
-                                       large, made.types));
-#else
-    GS_MUST(
-        native.Type_get_contents(type, integers, addresses, types, integer, address, made.types));
-#endif
-    int64_t *next = made.numbers = gs_zeroed((size_t)(integers + addresses + larges), sizeof *next);
-    for (int64_t i = 0; i < integers; i++) *next++ = integer[i];
-    for (int64_t i = 0; i < addresses; i++) *next++ = address[i];
-    made.large = larges > 0 ? next : NULL;
-    for (int64_t i = 0; i < larges; i++) *next++ = large[i];
-    free(integer);
-    free(address);
-    free(large);
-    return made;
-}
-
 /* Puts the shape of one more dimension, of `size` elements, in the place of its element's. */
 static void widen(shape *element, gs_runs wider, int64_t size) {
     free(element->list.runs);
     *element = (shape){wider, element->extent * size};
 }
 
-static void cut_subarray(shape *element, const recipe *made) {
+static void cut_subarray(shape *element, const gs_recipe *made) {
     int64_t dimensions = made->numbers[0];
     const int64_t *sizes = made->large ? made->large : made->numbers + 1;
     const int64_t *lengths = sizes + dimensions, *starts = lengths + dimensions;
@@ -106,7 +63,7 @@ static void cut_subarray(shape *element, const recipe *made) {
 }
 
 /* Every distribution is a cyclic one with some length of block. */
-static void cut_darray(shape *element, const recipe *made) {
+static void cut_darray(shape *element, const gs_recipe *made) {
     int64_t rank = made->numbers[1], dimensions = made->numbers[2];
     const int64_t *sizes = made->large ? made->large : made->numbers + 3;
     const int64_t *kinds = made->numbers + 3 + (made->large ? 0 : dimensions);
@@ -135,18 +92,17 @@ static shape shape_of(MPI_Datatype type) {
     return (shape){gs_runs_of_type(type), extent};
 }
 
-static gs_runs runs_of_struct(const recipe *made) {
-    const int64_t *lengths = made->numbers + 1, *offsets = lengths + made->type_count;
+static gs_runs runs_of_struct(const gs_recipe *made) {
     gs_runs list = {0};
     for (int64_t i = 0; i < made->type_count; i++) {
         shape part = shape_of(made->types[i]);
-        add_blocks(&list, &part, offsets[i], lengths[i], 1, 0);
+        add_blocks(&list, &part, gs_recipe_offset(made, i), gs_recipe_length(made, i), 1, 0);
         free(part.list.runs);
     }
     return list;
 }
 
-static gs_runs runs_of_derived(const recipe *made) {
+static gs_runs runs_of_derived(const gs_recipe *made) {
     int kind = made->combiner;
     if (kind == MPI_COMBINER_STRUCT) return runs_of_struct(made);
     const int64_t *number = made->numbers;
@@ -183,8 +139,7 @@ gs_runs gs_runs_of_type(MPI_Datatype type) {
     GS_MUST(native.Type_size_x(type, &size));
     gs_runs list = {0};
     if (size == 0) return list;
-    recipe made = recipe_of(type);
-    if (gs_combiner_is_predefined(made.combiner)) {
+    if (gs_type_is_predefined(type)) {
         /* A pair such as MPI_SHORT_INT may have a gap before its int. */
         GS_MUST(native.Type_get_true_extent_x(type, &start, &span));
         int64_t last = span > size ? (int64_t)sizeof(int) : 0;
@@ -192,9 +147,8 @@ gs_runs gs_runs_of_type(MPI_Datatype type) {
         gs_runs_add(&list, (gs_run){start + span - last, last, 0, 1});
         return list;
     }
+    gs_recipe made = gs_recipe_of(type);
     list = runs_of_derived(&made);
-    for (int64_t i = 0; i < made.type_count; i++) gs_type_drop(made.types[i]);
-    free(made.numbers);
-    free(made.types);
+    gs_recipe_free(&made);
     return list;
 }

@@ -1,7 +1,7 @@
 #include "io/handles.h"
 
 #include "base/fail.h"
-#include "data/type.h"
+#include "data/recipe.h"
 
 MPI_Datatype gs_type_copy(MPI_Datatype handle) {
     if (!gs_type_is_predefined(handle)) GS_MUST(native.Type_dup(handle, &handle));

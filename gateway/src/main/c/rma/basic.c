@@ -3,8 +3,8 @@
 #include <float.h>
 
 #include "base/fail.h"
+#include "data/recipe.h"
 #include "data/type.h"
-#include "io/handles.h"
 
 typedef enum { OTHER, SIGNED, UNSIGNED, REAL, COMPLEX, INTEGER_PAIR, REAL_PAIR, TWO_REALS } family;
 
@@ -58,13 +58,11 @@ static nature nature_of_named(MPI_Datatype type) {
 }
 
 /* Fortran takes the smallest kind that has the precision and the range. */
-static nature nature_of_parameterized(MPI_Datatype type, int combiner) {
-    if (combiner == MPI_COMBINER_F90_INTEGER) return (nature){SIGNED, false};
-    int precision_and_range[2];
-    GS_MUST(native.Type_get_contents(type, 2, 0, 0, precision_and_range, &(MPI_Aint){0},
-                                     &(MPI_Datatype){MPI_DATATYPE_NULL}));
-    return (nature){combiner == MPI_COMBINER_F90_REAL ? REAL : COMPLEX,
-                    precision_and_range[0] <= LDBL_DIG};
+static nature nature_of_parameterized(const gs_recipe *made) {
+    if (made->combiner == MPI_COMBINER_F90_INTEGER) return (nature){SIGNED, false};
+    int64_t precision = made->numbers[0];
+    return (nature){made->combiner == MPI_COMBINER_F90_REAL ? REAL : COMPLEX,
+                    precision <= LDBL_DIG};
 }
 
 static gs_basic basic_of(nature of, int64_t size) {
@@ -87,45 +85,6 @@ static gs_basic basic_of(nature of, int64_t size) {
     return of.is_long && basic == GS_C128 ? GS_C_LONG : basic;
 }
 
-/* The types that a derived one was made of. */
-typedef struct {
-    int combiner;
-    int64_t count;
-    MPI_Datatype *types;
-    bool *is_unused; /* a structure has none of it */
-} parts;
-
-static parts parts_of(MPI_Datatype type) {
-    parts made = {0};
-#if MPI_VERSION >= 4
-    MPI_Count integers, addresses, larges, types;
-    GS_MUST(
-        native.Type_get_envelope_c(type, &integers, &addresses, &larges, &types, &made.combiner));
-#else
-    int integers, addresses, larges = 0, types;
-    GS_MUST(native.Type_get_envelope(type, &integers, &addresses, &types, &made.combiner));
-#endif
-    if (gs_combiner_is_predefined(made.combiner)) return made;
-    made.count = types;
-    made.types = gs_zeroed((size_t)types, sizeof *made.types);
-    made.is_unused = gs_zeroed((size_t)types, sizeof *made.is_unused);
-    /* One block holds the numbers, of which only a structure's lengths matter here. */
-    MPI_Count *large = gs_zeroed((size_t)(larges + addresses + integers), sizeof *large);
-    MPI_Aint *address = (MPI_Aint *)(large + larges);
-    int *integer = (int *)(address + addresses);
-#if MPI_VERSION >= 4
-    GS_MUST(native.Type_get_contents_c(type, integers, addresses, larges, types, integer, address,
-                                       large, made.types));
-#else
-    GS_MUST(
-        native.Type_get_contents(type, integers, addresses, types, integer, address, made.types));
-#endif
-    for (int64_t i = 0; made.combiner == MPI_COMBINER_STRUCT && i < types; i++)
-        made.is_unused[i] = (larges > 0 ? large[1 + i] : integer[1 + i]) == 0;
-    free(large);
-    return made;
-}
-
 static gs_ingredient blend(gs_ingredient one, gs_ingredient other) {
     if (one.size == 0) return other;
     one.is_mixed |=
@@ -138,19 +97,16 @@ gs_ingredient gs_ingredient_of(MPI_Datatype type) {
     GS_MUST(native.Type_size_x(type, &size));
     gs_ingredient found = {0};
     if (size == 0) return found;
-    parts made = parts_of(type);
-    if (gs_combiner_is_predefined(made.combiner)) {
-        nature of = made.combiner == MPI_COMBINER_NAMED
-                        ? nature_of_named(type)
-                        : nature_of_parameterized(type, made.combiner);
-        return (gs_ingredient){basic_of(of, size), size, false};
+    gs_recipe made = gs_recipe_of(type);
+    if (gs_type_is_predefined(type)) {
+        nature of = made.combiner == MPI_COMBINER_NAMED ? nature_of_named(type)
+                                                        : nature_of_parameterized(&made);
+        found = (gs_ingredient){basic_of(of, size), size, false};
     }
-    for (int64_t i = 0; i < made.count; i++) {
-        if (!made.is_unused[i]) found = blend(found, gs_ingredient_of(made.types[i]));
-        gs_type_drop(made.types[i]);
-    }
-    free(made.types);
-    free(made.is_unused);
+    for (int64_t i = 0; i < made.type_count; i++)
+        if (made.combiner != MPI_COMBINER_STRUCT || gs_recipe_length(&made, i) > 0)
+            found = blend(found, gs_ingredient_of(made.types[i]));
+    gs_recipe_free(&made);
     return found;
 }
 
