@@ -188,6 +188,13 @@ int gs_comm_bad_rank(const gs_comm *comm, int code, int rank) {
                     comm->other.size);
 }
 
+void gs_inherit_errhandler(MPI_Comm model, MPI_Comm comm) {
+    MPI_Errhandler handler;
+    GS_MUST(native.Comm_get_errhandler(model, &handler));
+    GS_MUST(native.Comm_set_errhandler(comm, handler));
+    native.Errhandler_free(&handler);
+}
+
 int gs_no_inter(const gs_comm *comm) {
     return gs_raise(comm->handle, MPI_ERR_COMM, "it takes no intercommunicator");
 }

@@ -151,6 +151,9 @@ gs_group gs_comm_remote_members(MPI_Comm handle);
 static inline void gs_comm_retain(gs_comm *comm) { comm->references++; }
 int gs_comm_release(gs_comm *comm);
 
+/* Gives `comm` the error handler of `model`. */
+void gs_inherit_errhandler(MPI_Comm model, MPI_Comm comm);
+
 /* Raises MPI_ERR_COMM, for a call that takes no intercommunicator. */
 int gs_no_inter(const gs_comm *comm);
 

@@ -52,13 +52,6 @@ int gs_local_part_of(gs_group group, uint64_t context, MPI_Comm *result) {
     return create_natively(gs_grid.shadow, group, gs_creation_tag(context), result);
 }
 
-void gs_inherit_errhandler(MPI_Comm model, MPI_Comm comm) {
-    MPI_Errhandler handler;
-    GS_MUST(native.Comm_get_errhandler(model, &handler));
-    GS_MUST(native.Comm_set_errhandler(comm, handler));
-    native.Errhandler_free(&handler);
-}
-
 /* `leader` is what the envelope calls the first member. The error is not raised. */
 static int agree(gs_group group, gs_envelope envelope, int leader, uint64_t *context) {
     *context = gs_context_propose();

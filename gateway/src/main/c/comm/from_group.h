@@ -12,5 +12,3 @@ void gs_meet_at_birth(gs_group group, uint64_t context);
 
 /* A tag of the shadow communicator for the site's MPI to make the communicator with. */
 int gs_creation_tag(uint64_t context);
-
-void gs_inherit_errhandler(MPI_Comm model, MPI_Comm comm);

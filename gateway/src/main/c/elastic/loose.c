@@ -14,11 +14,8 @@ static gs_queues *internal_queues(const gs_comm *comm) {
 
 MPI_Comm gs_loose_create(MPI_Comm model, uint64_t context, const int *endpoints, int size) {
     MPI_Comm handle;
-    MPI_Errhandler handler;
     GS_MUST(native.Comm_dup(gs_grid.self, &handle));
-    GS_MUST(native.Comm_get_errhandler(model, &handler));
-    GS_MUST(native.Comm_set_errhandler(handle, handler));
-    native.Errhandler_free(&handler);
+    gs_inherit_errhandler(model, handle);
     gs_comm_register_loose(handle, context, endpoints, size);
     return handle;
 }
