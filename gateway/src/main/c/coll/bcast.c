@@ -1,6 +1,8 @@
 /* Broadcast: the root sends each segment to the other sites' leaders, and every site spreads it
  * down a tree. One crossing. Segments are packed bytes, since ranks may describe them differently.
  */
+#include "coll/bcast.h"
+
 #include "coll/segments.h"
 #include "coll/tree.h"
 
@@ -22,4 +24,10 @@ int gs_plan_Bcast(void *buffer, MPI_Count count, MPI_Datatype type, int root, gs
     *call = (broadcast){gs_plan_packed(plan, data, gs_schedule_comm(plan)->rank == root), root};
     gs_plan_lanes(plan, gs_segment_count(call->bytes.count, GS_SEGMENT_BYTES), build, call);
     return MPI_SUCCESS;
+}
+
+bool gs_bcast_quietly(gs_comm *comm, void *buffer, int64_t bytes, int root, gs_awaiter *await) {
+    gs_schedule *plan = gs_schedule_new(comm);
+    int planning = gs_plan_Bcast(buffer, bytes, MPI_BYTE, root, plan);
+    return gs_schedule_run_quietly(plan, planning, await) == MPI_SUCCESS || comm->rank == root;
 }

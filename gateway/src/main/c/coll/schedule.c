@@ -240,10 +240,10 @@ int gs_schedule_run(gs_schedule *plan, int error) {
     return gs_request_finish(request, MPI_STATUS_IGNORE);
 }
 
-int gs_schedule_run_quietly(gs_schedule *plan, int error) {
+int gs_schedule_run_quietly(gs_schedule *plan, int error, gs_awaiter *await) {
     if (error) return destroy(plan), error;
     gs_request *request = gs_schedule_launch(plan);
-    gs_request_await(request);
+    await(request);
     error = request->error;
     gs_request_destroy(request);
     return error;

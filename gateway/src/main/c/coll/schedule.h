@@ -25,9 +25,13 @@ gs_comm *gs_schedule_comm(const gs_schedule *plan);
 
 /* Each takes the result of planning, and frees the schedule in the end. */
 int gs_schedule_run(gs_schedule *plan, int error);
-int gs_schedule_run_quietly(gs_schedule *plan, int error); /* raises no error of the run */
 int gs_schedule_start(gs_schedule *plan, int error, MPI_Request *started);
 int gs_schedule_keep(gs_schedule *plan, int error, MPI_Request *persistent);
+
+/* Like gs_schedule_run, but raises no error of the run. `await` returns when the request is done.
+ */
+typedef void gs_awaiter(gs_request *request);
+int gs_schedule_run_quietly(gs_schedule *plan, int error, gs_awaiter *await);
 
 /* Starts one whose planning has succeeded, and makes no progress. The request is unpublished. */
 gs_request *gs_schedule_launch(gs_schedule *plan);

@@ -36,7 +36,7 @@ static int await_site(gs_comm *comm, int error) {
     for (gs_patience patience = {0}; comm->duplicating > 0;) gs_idle(&patience);
     gs_schedule *plan = gs_schedule_new(comm);
     gs_plan_lanes(plan, 1, build_meeting, &error);
-    int elsewhere = gs_schedule_run_quietly(plan, MPI_SUCCESS);
+    int elsewhere = gs_schedule_run_quietly(plan, MPI_SUCCESS, gs_request_await);
     return error || !elsewhere ? error : gs_raise_lost(comm, false);
 }
 

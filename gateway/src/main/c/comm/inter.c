@@ -1,12 +1,14 @@
 #include "comm/inter.h"
 
 #include "base/errors.h"
+#include "coll/bcast.h"
 #include "coll/meet.h"
 #include "coll/short_allreduce.h"
 #include "comm/create.h"
 #include "comm/from_group.h"
 #include "comm/native_call.h"
 #include "p2p/departure.h"
+#include "p2p/progress.h"
 
 static int join_natively(MPI_Comm side, gs_group both, int other_leader, uint64_t context,
                          MPI_Comm *result) {
@@ -58,9 +60,8 @@ static int broadcast(void *buffer, int bytes, int root, MPI_Comm side) {
         gs_function = function;
         return error;
     }
-    gs_schedule *plan = gs_schedule_new(comm);
-    int error = gs_schedule_run_quietly(plan, gs_plan_Bcast(buffer, bytes, MPI_BYTE, root, plan));
-    return error && comm->rank != root ? gs_raise_lost(comm, false) : MPI_SUCCESS;
+    bool arrived = gs_bcast_quietly(comm, buffer, bytes, root, gs_request_await);
+    return arrived ? MPI_SUCCESS : gs_raise_lost(comm, false);
 }
 
 static int trade(const void *outgoing, size_t bytes, void *incoming, size_t room, MPI_Comm bridge,

@@ -2,11 +2,10 @@
  * came of it. The two sides say nothing to each other. */
 #include "base/crowding.h"
 #include "base/errors.h"
-#include "coll/schedule.h"
+#include "coll/bcast.h"
 #include "comm/inter.h"
 #include "connect/ask.h"
 #include "connect/news.h"
-#include "p2p/completion.h"
 #include "p2p/departure.h"
 
 typedef struct {
@@ -16,17 +15,9 @@ typedef struct {
     int root;
 } side;
 
-/* Says whether the collective went well, and raises nothing: whoever is lost meanwhile, the ranks
- * of a site must stay in step, since they make their part of the result together. */
-static bool run_quietly(gs_schedule *plan, int planning) {
-    MPI_Request started;
-    GS_MUST(gs_schedule_start(plan, planning, &started));
-    gs_request *request = gs_request_find(started);
+/* A partner may take hours to come, so these waits sleep. */
+static void doze_until_done(gs_request *request) {
     for (int64_t since = gs_now_ns(); !gs_request_test(request);) gs_port_doze(since);
-    bool went_well = request->error == MPI_SUCCESS;
-    request->error = MPI_SUCCESS;
-    gs_handle_finish(&started, MPI_STATUS_IGNORE);
-    return went_well;
 }
 
 static void finish_native(MPI_Request *started) {
@@ -44,7 +35,7 @@ static bool is_root(const side *own) {
 static void await_members(const side *own) {
     if (own->spanning) {
         gs_schedule *plan = gs_schedule_new(own->spanning);
-        run_quietly(plan, gs_plan_Barrier(plan));
+        gs_schedule_run_quietly(plan, gs_plan_Barrier(plan), doze_until_done);
         return;
     }
     MPI_Request started;
@@ -52,13 +43,12 @@ static void await_members(const side *own) {
     finish_native(&started);
 }
 
-/* Returns whether this rank now has what the root has. */
+/* Returns whether this rank now has what the root has, and raises nothing: whoever is lost
+ * meanwhile, the ranks of a site must stay in step, since they make their part of the result
+ * together. */
 static bool spread(const side *own, void *data, size_t bytes) {
-    if (own->spanning) {
-        gs_schedule *plan = gs_schedule_new(own->spanning);
-        int planning = gs_plan_Bcast(data, (MPI_Count)bytes, MPI_BYTE, own->root, plan);
-        return run_quietly(plan, planning) || is_root(own);
-    }
+    if (own->spanning)
+        return gs_bcast_quietly(own->spanning, data, (int64_t)bytes, own->root, doze_until_done);
     MPI_Request started;
     GS_MUST(native.Ibcast(data, (int)bytes, MPI_BYTE, own->root, own->handle, &started));
     finish_native(&started);
