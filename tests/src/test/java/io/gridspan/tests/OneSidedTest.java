@@ -9,11 +9,13 @@ import io.gridspan.tests.support.Result;
 import io.gridspan.tests.support.Sanitizer;
 import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Windows that span sites, with Open MPI at one site and MPICH at another. */
 final class OneSidedTest {
@@ -22,9 +24,14 @@ final class OneSidedTest {
 
   @RegisterExtension final Workspace here = new Workspace();
 
-  @Test
-  void conforms() {
-    here.job(FOUR).running(Programs.c("windows"), "{site}").pass();
+  private static List<String> conformancePrograms() {
+    return List.of("window_sync", "window_operations", "window_errors");
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("conformancePrograms")
+  void conforms(String program) {
+    here.job(FOUR).running(Programs.c(program), "{site}").pass();
   }
 
   @Test
@@ -49,8 +56,10 @@ final class OneSidedTest {
   @Test
   @Tag("long")
   void isCleanUnderAddressSanitizer() throws IOException {
-    Job cases = here.job("a:2:mpich b:3:openmpi").running(Programs.sanitized("windows"), "{site}");
-    cases.passed(Sanitizer.run(here, cases.whole()));
+    for (String program : conformancePrograms()) {
+      Job cases = here.job("a:2:mpich b:3:openmpi").running(Programs.sanitized(program), "{site}");
+      cases.passed(Sanitizer.run(here, cases.whole()));
+    }
     Job epochs = random(FOUR, Programs.sanitized("random_windows"), 5, 100);
     epochs.passed(Sanitizer.run(here, epochs.whole()));
   }
