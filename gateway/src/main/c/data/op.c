@@ -4,6 +4,7 @@
 #include "base/fail.h"
 #include "base/grid.h"
 #include "base/map.h"
+#include "data/combine.h"
 
 typedef struct {
     int users;
@@ -80,33 +81,56 @@ int gs_Op_free(MPI_Op *op) {
 DEFINE_KERNEL(combine_floats, float)
 DEFINE_KERNEL(combine_doubles, double)
 
-static int64_t real_size(const gs_type *type) {
-    return type->element == GS_DOUBLE ? 8 : type->element == GS_FLOAT ? 4 : 0;
+/* Complex numbers add as pairs of reals. */
+static bool is_on_reals(MPI_Op op, const gs_type *type) {
+    if (type->basic == GS_C32 || type->basic == GS_C64) return op == MPI_SUM;
+    return (type->basic == GS_F32 || type->basic == GS_F64) && is_arithmetic(op);
 }
 
-/* Complex numbers add as pairs of reals. */
+/* Open MPI's vector code saturates sums of narrow integers, where others wrap. And some versions of
+ * both order unsigned values of the widest types as if they had a sign. */
+static bool mpis_agree(MPI_Op op, const gs_type *type) {
+    if (gs_grid.uniform || is_logical(op)) return true;
+    if (type->basic == GS_I32 || type->basic == GS_I64) return is_arithmetic(op);
+    return (type->basic == GS_U32 || type->basic == GS_U64) && (op == MPI_SUM || op == MPI_PROD);
+}
+
+/* A portable rank never repeats another's fold, and solo checks that a result fits its long. */
 static bool has_kernel(MPI_Op op, const gs_type *type) {
-    return type->predefined && real_size(type) && is_arithmetic(op) &&
-           (op == MPI_SUM || type->size == real_size(type));
+    return !GS_IS_PORTABLE && gs_op_is_predefined(op) &&
+           gs_can_combine(gs_action_of(op), type->basic);
+}
+
+static void combine_packed(gs_action action, gs_data left, gs_data right) {
+    int64_t bytes = gs_bytes(right);
+    if (right.type->dense) {
+        gs_combine(action, right.type->basic, right.base, left.base, bytes);
+        return;
+    }
+    char *values = gs_alloc(2 * (size_t)bytes), *operands = values + bytes;
+    gs_pack(right, values);
+    gs_pack(left, operands);
+    gs_combine(action, right.type->basic, values, operands, bytes);
+    GS_MUST(gs_unpack(values, bytes, right));
+    free(values);
 }
 
 void gs_op_apply(MPI_Op op, gs_data left, gs_data right) {
     const gs_type *type = right.type;
-    if (!has_kernel(op, type)) {
-        GS_MUST(native.Reduce_local(left.base, right.base, (int)right.count, type->handle, op));
-        return;
-    }
-    int64_t count = gs_bytes(right) / real_size(type);
-    if (type->element == GS_DOUBLE)
-        combine_doubles(op, (const double *)left.base, (double *)right.base, count);
+    int64_t bytes = gs_bytes(right);
+    if (is_on_reals(op, type) && type->element == GS_DOUBLE)
+        combine_doubles(op, (const double *)left.base, (double *)right.base, bytes / 8);
+    else if (is_on_reals(op, type))
+        combine_floats(op, (const float *)left.base, (float *)right.base, bytes / 4);
+    else if (!mpis_agree(op, type) && has_kernel(op, type))
+        combine_packed(gs_action_of(op), left, right);
     else
-        combine_floats(op, (const float *)left.base, (float *)right.base, count);
+        GS_MUST(native.Reduce_local(left.base, right.base, (int)right.count, type->handle, op));
 }
 
+/* Sites with different MPIs have built the program apart, perhaps with compilers that round its own
+ * operations differently. Integers leave them no choice; single bytes may stand for anything. */
 bool gs_op_is_reproducible(MPI_Op op, const gs_type *type) {
-    if (gs_grid.uniform || has_kernel(op, type) || is_logical(op)) return true;
-    /* Open MPI's vector code saturates sums of narrow integers, where others wrap. And some
-     * versions of both order unsigned values of the widest types as if they had a sign. */
-    bool wide = type->element == GS_INT32 || type->element == GS_INT64;
-    return is_arithmetic(op) && wide && (type->is_signed || op == MPI_SUM || op == MPI_PROD);
+    if (is_on_reals(op, type) || mpis_agree(op, type) || has_kernel(op, type)) return true;
+    return !gs_op_is_predefined(op) && type->element >= GS_INT16 && type->element <= GS_INT64;
 }

@@ -11,43 +11,22 @@ enum { MAX_NESTING = 32 };
 
 static gs_map types;
 
-#define IS_AMONG(type, ...)                                                                        \
-    is_among(type, (MPI_Datatype[]){__VA_ARGS__}, sizeof((MPI_Datatype[]){__VA_ARGS__}))
-
-static bool is_among(MPI_Datatype type, const MPI_Datatype *list, size_t bytes) {
-    for (size_t i = 0; i < bytes / sizeof *list; i++)
-        if (list[i] == type) return true;
-    return false;
-}
-
 /* Sites may hold different names for one type: MPI_Type_match_size gives MPI_INTEGER in one MPI and
  * MPI_INTEGER4 in another. They choose a reduction's schedule from this, so it goes by class and
- * size alone. An MPI built without Fortran may lack the sized names. */
+ * size alone. */
 static void classify(gs_type *type) {
-    MPI_Datatype handle = type->handle;
-    bool is_real = IS_AMONG(handle, MPI_DOUBLE, MPI_FLOAT, MPI_DOUBLE_PRECISION, MPI_REAL);
-    bool is_complex =
-        IS_AMONG(handle, MPI_C_DOUBLE_COMPLEX, MPI_C_FLOAT_COMPLEX, MPI_C_COMPLEX,
-                 MPI_DOUBLE_COMPLEX, MPI_COMPLEX, MPI_CXX_DOUBLE_COMPLEX, MPI_CXX_FLOAT_COMPLEX);
-    type->is_signed = IS_AMONG(handle, MPI_INT, MPI_LONG, MPI_LONG_LONG, MPI_SHORT, MPI_SIGNED_CHAR,
-                               MPI_INT8_T, MPI_INT16_T, MPI_INT32_T, MPI_INT64_T, MPI_AINT,
-                               MPI_OFFSET, MPI_COUNT, MPI_INTEGER);
-    bool is_unsigned = IS_AMONG(handle, MPI_UNSIGNED, MPI_UNSIGNED_LONG, MPI_UNSIGNED_LONG_LONG,
-                                MPI_UNSIGNED_SHORT, MPI_UNSIGNED_CHAR, MPI_UINT8_T, MPI_UINT16_T,
-                                MPI_UINT32_T, MPI_UINT64_T);
-#ifdef MPI_REAL8
-    is_real |= IS_AMONG(handle, MPI_REAL4, MPI_REAL8);
-    is_complex |= IS_AMONG(handle, MPI_COMPLEX8, MPI_COMPLEX16);
-    type->is_signed |= IS_AMONG(handle, MPI_INTEGER1, MPI_INTEGER2, MPI_INTEGER4, MPI_INTEGER8);
-#endif
-    int64_t size = is_complex ? type->size / 2 : type->size;
-    if (is_real || is_complex)
-        type->element = size == 8 ? GS_DOUBLE : size == 4 ? GS_FLOAT : GS_UNKNOWN;
-    if (type->is_signed || is_unsigned)
-        type->element = size == 8   ? GS_INT64
-                        : size == 4 ? GS_INT32
-                        : size == 2 ? GS_INT16
-                                    : GS_INT8;
+    /* clang-format off */
+    static const gs_element elements[GS_BASICS] = {
+        [GS_I8] = GS_INT8, [GS_I16] = GS_INT16, [GS_I32] = GS_INT32, [GS_I64] = GS_INT64,
+        [GS_U8] = GS_INT8, [GS_U16] = GS_INT16, [GS_U32] = GS_INT32, [GS_U64] = GS_INT64,
+        [GS_F32] = GS_FLOAT, [GS_C32] = GS_FLOAT, [GS_F32_F32] = GS_FLOAT,
+        [GS_F64] = GS_DOUBLE, [GS_C64] = GS_DOUBLE, [GS_F64_F64] = GS_DOUBLE,
+        [GS_I32_INT] = GS_INT32,
+    };
+    /* clang-format on */
+    type->basic = gs_ingredient_of(type->handle).basic;
+    /* Programs send anything as these two. */
+    if (type->handle != MPI_BYTE && type->handle != MPI_CHAR) type->element = elements[type->basic];
 }
 
 static gs_type inspect(MPI_Datatype handle, int depth);
@@ -86,9 +65,7 @@ static gs_type inspect(MPI_Datatype handle, int depth) {
                     .true_extent = true_extent,
                     .predefined = gs_type_is_predefined(handle)};
     type.dense = true_lb == 0 && size == true_extent && size == extent;
-    type.has_long_double = handle == MPI_LONG_DOUBLE || handle == MPI_LONG_DOUBLE_INT ||
-                           handle == MPI_C_LONG_DOUBLE_COMPLEX ||
-                           handle == MPI_CXX_LONG_DOUBLE_COMPLEX;
+    type.has_long_double = gs_is_long_double(handle);
     if (type.predefined)
         classify(&type);
     else if (depth == MAX_NESTING)

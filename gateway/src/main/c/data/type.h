@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/native.h"
+#include "data/basic.h"
 #include "link/frame.h"
 
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
     /* Any number of elements lie in memory exactly as MPI_Pack would write them. */
     bool dense;
     bool predefined, has_long_double;
-    bool is_signed; /* a predefined integer with a sign */
+    gs_basic basic; /* GS_OPAQUE unless it is predefined */
     gs_element element;
     int users, postponed_frees;
     struct gs_shape *shape; /* see rma/shape.h; one allocation, made on first use */

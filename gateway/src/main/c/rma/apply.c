@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "rma/combine.h"
+#include "data/combine.h"
 
 static void update(gs_place place, const gs_batch_record *record) {
     /* The engine's lock guards it. */

@@ -3,7 +3,7 @@
 
 #include "base/errors.h"
 #include "base/grid.h"
-#include "rma/combine.h"
+#include "data/combine.h"
 #include "rma/errors.h"
 #include "rma/origin.h"
 

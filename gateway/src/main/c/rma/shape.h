@@ -3,8 +3,8 @@
 #pragma once
 
 #include "data/data.h"
-#include "rma/basic.h"
 #include "rma/regions.h"
+#include "rma/wire.h"
 
 typedef struct gs_shape {
     uint64_t id;              /* no other shape of this rank has had it */

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "data/basic.h"
 #include "io/frame.h"
 
 enum {
@@ -37,64 +38,14 @@ typedef enum {
 /* The last is the shared lock that MPI_Win_lock_all takes when it first touches a rank. */
 typedef enum { GS_UNLOCKED, GS_EXCLUSIVE, GS_SHARED, GS_SHARED_LATE } gs_lock_kind;
 
-/* A put is an update by GS_REPLACE, and a get a fetch with GS_NO_OP. */
-typedef enum {
-    GS_NO_OP,
-    GS_REPLACE,
-    GS_COMPARE_AND_SWAP,
-    GS_SUM,
-    GS_PROD,
-    GS_MAXIMUM,
-    GS_MINIMUM,
-    GS_LAND,
-    GS_LOR,
-    GS_LXOR,
-    GS_BAND,
-    GS_BOR,
-    GS_BXOR,
-    GS_MAXLOC,
-    GS_MINLOC,
-    GS_ACTIONS
-} gs_action;
-
-/* A predefined datatype, by what it holds and not by its name. */
-typedef enum {
-    GS_OPAQUE,
-    GS_I8,
-    GS_I16,
-    GS_I32,
-    GS_I64,
-    GS_I128,
-    GS_U8,
-    GS_U16,
-    GS_U32,
-    GS_U64,
-    GS_F32,
-    GS_F64,
-    GS_F_LONG,
-    GS_F128,
-    GS_C32,
-    GS_C64,
-    GS_C_LONG,
-    GS_C128,
-    GS_I16_INT,
-    GS_I32_INT,
-    GS_I64_INT,
-    GS_F32_INT,
-    GS_F64_INT,
-    GS_F_LONG_INT,
-    GS_F32_F32,
-    GS_F64_F64,
-    GS_BASICS
-} gs_basic;
-
 typedef struct {
     uint64_t fences; /* that the origin has completed */
 } gs_batch_head;
 
 /* Its payload follows, padded to a multiple of 8 bytes. */
 typedef struct {
-    /* For GS_LOCK the action is a gs_lock_kind; for a direct transfer `basic` is a gs_element. */
+    /* For GS_LOCK the action is a gs_lock_kind; for a direct transfer `basic` is a gs_element.
+     * A put is an update by GS_REPLACE, and a get a fetch with GS_NO_OP. */
     uint8_t kind, action, basic, slot;
     uint32_t bytes; /* of the window that it touches, or of a shape's runs */
     int64_t offset; /* in the window; for GS_SHAPE the number of all its runs */

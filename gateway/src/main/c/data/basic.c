@@ -1,10 +1,9 @@
-#include "rma/basic.h"
+#include "data/basic.h"
 
 #include <float.h>
 
 #include "base/fail.h"
 #include "data/recipe.h"
-#include "data/type.h"
 
 typedef enum { OTHER, SIGNED, UNSIGNED, REAL, COMPLEX, INTEGER_PAIR, REAL_PAIR, TWO_REALS } family;
 
@@ -13,6 +12,11 @@ typedef struct {
     bool is_long; /* its 16-byte reals are C's long double, and not IEEE quadruples */
 } nature;
 
+bool gs_is_long_double(MPI_Datatype type) {
+    return type == MPI_LONG_DOUBLE || type == MPI_LONG_DOUBLE_INT ||
+           type == MPI_C_LONG_DOUBLE_COMPLEX || type == MPI_CXX_LONG_DOUBLE_COMPLEX;
+}
+
 /* An MPI that lacks a type defines it as MPI_DATATYPE_NULL, or leaves an optional one out. */
 static nature nature_of_named(MPI_Datatype type) {
     /* clang-format off */
@@ -20,7 +24,7 @@ static nature nature_of_named(MPI_Datatype type) {
         {MPI_INT, SIGNED}, {MPI_LONG, SIGNED}, {MPI_LONG_LONG, SIGNED}, {MPI_SHORT, SIGNED},
         {MPI_SIGNED_CHAR, SIGNED}, {MPI_CHAR, SIGNED}, {MPI_INT8_T, SIGNED}, {MPI_INT16_T, SIGNED},
         {MPI_INT32_T, SIGNED}, {MPI_INT64_T, SIGNED}, {MPI_AINT, SIGNED}, {MPI_OFFSET, SIGNED},
-        {MPI_COUNT, SIGNED}, {MPI_INTEGER, SIGNED}, {MPI_LOGICAL, SIGNED},
+        {MPI_COUNT, SIGNED}, {MPI_INTEGER, SIGNED},
         {MPI_UNSIGNED, UNSIGNED}, {MPI_UNSIGNED_LONG, UNSIGNED}, {MPI_UNSIGNED_LONG_LONG, UNSIGNED},
         {MPI_UNSIGNED_SHORT, UNSIGNED}, {MPI_UNSIGNED_CHAR, UNSIGNED}, {MPI_UINT8_T, UNSIGNED},
         {MPI_UINT16_T, UNSIGNED}, {MPI_UINT32_T, UNSIGNED}, {MPI_UINT64_T, UNSIGNED},
@@ -32,8 +36,11 @@ static nature nature_of_named(MPI_Datatype type) {
         {MPI_CXX_DOUBLE_COMPLEX, COMPLEX}, {MPI_CXX_LONG_DOUBLE_COMPLEX, COMPLEX},
         {MPI_COMPLEX, COMPLEX}, {MPI_DOUBLE_COMPLEX, COMPLEX},
         {MPI_SHORT_INT, INTEGER_PAIR}, {MPI_2INT, INTEGER_PAIR}, {MPI_LONG_INT, INTEGER_PAIR},
-        {MPI_2INTEGER, INTEGER_PAIR}, {MPI_FLOAT_INT, REAL_PAIR}, {MPI_DOUBLE_INT, REAL_PAIR},
-        {MPI_LONG_DOUBLE_INT, REAL_PAIR}, {MPI_2REAL, TWO_REALS}, {MPI_2DOUBLE_PRECISION, TWO_REALS},
+        {MPI_FLOAT_INT, REAL_PAIR}, {MPI_DOUBLE_INT, REAL_PAIR}, {MPI_LONG_DOUBLE_INT, REAL_PAIR},
+#ifndef GRIDSPAN_PORTABLE
+        {MPI_LOGICAL, SIGNED}, {MPI_2INTEGER, INTEGER_PAIR}, {MPI_2REAL, TWO_REALS},
+        {MPI_2DOUBLE_PRECISION, TWO_REALS},
+#endif
 #ifdef MPI_REAL8
         {MPI_INTEGER1, SIGNED}, {MPI_INTEGER2, SIGNED}, {MPI_INTEGER4, SIGNED},
         {MPI_INTEGER8, SIGNED}, {MPI_REAL4, REAL}, {MPI_REAL8, REAL}, {MPI_COMPLEX8, COMPLEX},
@@ -52,8 +59,7 @@ static nature nature_of_named(MPI_Datatype type) {
     };
     /* clang-format on */
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
-        if (known[i].type == type)
-            return (nature){known[i].family, gs_type_of(type)->has_long_double};
+        if (known[i].type == type) return (nature){known[i].family, gs_is_long_double(type)};
     return (nature){OTHER, false};
 }
 
@@ -111,13 +117,18 @@ gs_ingredient gs_ingredient_of(MPI_Datatype type) {
 }
 
 gs_action gs_action_of(MPI_Op op) {
-    const MPI_Op ops[GS_ACTIONS] = {
-        [GS_NO_OP] = MPI_NO_OP,   [GS_REPLACE] = MPI_REPLACE, [GS_SUM] = MPI_SUM,
-        [GS_PROD] = MPI_PROD,     [GS_MAXIMUM] = MPI_MAX,     [GS_MINIMUM] = MPI_MIN,
-        [GS_LAND] = MPI_LAND,     [GS_LOR] = MPI_LOR,         [GS_LXOR] = MPI_LXOR,
-        [GS_BAND] = MPI_BAND,     [GS_BOR] = MPI_BOR,         [GS_BXOR] = MPI_BXOR,
-        [GS_MAXLOC] = MPI_MAXLOC, [GS_MINLOC] = MPI_MINLOC};
-    for (gs_action action = 0; action < GS_ACTIONS; action++)
-        if (action != GS_COMPARE_AND_SWAP && ops[action] == op) return action;
+    /* clang-format off */
+    const struct { MPI_Op op; gs_action action; } known[] = {
+        {MPI_SUM, GS_SUM}, {MPI_PROD, GS_PROD}, {MPI_MAX, GS_MAXIMUM}, {MPI_MIN, GS_MINIMUM},
+        {MPI_LAND, GS_LAND}, {MPI_LOR, GS_LOR}, {MPI_LXOR, GS_LXOR},
+        {MPI_BAND, GS_BAND}, {MPI_BOR, GS_BOR}, {MPI_BXOR, GS_BXOR},
+        {MPI_MAXLOC, GS_MAXLOC}, {MPI_MINLOC, GS_MINLOC},
+#ifndef GRIDSPAN_PORTABLE
+        {MPI_NO_OP, GS_NO_OP}, {MPI_REPLACE, GS_REPLACE},
+#endif
+    };
+    /* clang-format on */
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (known[i].op == op) return known[i].action;
     return GS_ACTIONS;
 }

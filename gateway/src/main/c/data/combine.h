@@ -1,10 +1,10 @@
-/* The predefined operations on packed values. They are computed here, since a target knows a type
- * only by what it holds, and a window's bytes need not be aligned. */
+/* The predefined operations on packed values, with the same bits under every MPI. The values need
+ * not be aligned, and their type is known only by what it holds, as at the target of a window. */
 #pragma once
 
 #include <stdbool.h>
 
-#include "rma/wire.h"
+#include "data/basic.h"
 
 /* Whether the action is defined for the type. Takes any numbers. */
 bool gs_can_combine(gs_action action, gs_basic basic);

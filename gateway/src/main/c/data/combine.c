@@ -1,6 +1,7 @@
-#include "rma/combine.h"
+#include "data/combine.h"
 
 #include <float.h>
+#include <math.h>
 #include <string.h>
 
 __extension__ typedef __int128 int128;
@@ -31,16 +32,21 @@ typedef void kernel(gs_action action, char *values, const char *operands, int64_
     static void name(gs_action action, char *restrict values, const char *restrict operands,       \
                      int64_t bytes)
 
-/* Sums and products are taken in `wide`, where integers wrap. */
-#define ARITHMETIC(type, wide)                                                                     \
-    ON(GS_SUM, type, a = (type)((wide)a + (wide)b))                                                \
-    ON(GS_PROD, type, a = (type)((wide)a * (wide)b))                                               \
+/* Which of two NaNs survives would be the compiler's choice. It is the value's, or where a result
+ * has more operands a fresh one. */
+#define UNLESS_NAN(a, b) ((a) != (a) ? (a) : (b))
+#define SETTLED(type, result) ((result) != (result) ? (type)NAN : (result))
+
+#define EXTREMES(type)                                                                             \
     ON(GS_MAXIMUM, type, a = b > a ? b : a)                                                        \
     ON(GS_MINIMUM, type, a = b < a ? b : a)
 
+/* Sums and products are taken in `wide`, where integers wrap. */
 #define INTEGERS(name, type, wide)                                                                 \
     KERNEL(name) {                                                                                 \
-        ARITHMETIC(type, wide)                                                                     \
+        ON(GS_SUM, type, a = (type)((wide)a + (wide)b))                                            \
+        ON(GS_PROD, type, a = (type)((wide)a * (wide)b))                                           \
+        EXTREMES(type)                                                                             \
         ON(GS_LAND, type, a = a && b)                                                              \
         ON(GS_LOR, type, a = a || b)                                                               \
         ON(GS_LXOR, type, a = !a != !b)                                                            \
@@ -50,15 +56,26 @@ typedef void kernel(gs_action action, char *values, const char *operands, int64_
     }
 
 #define REALS(name, type)                                                                          \
-    KERNEL(name) { ARITHMETIC(type, type) }
+    KERNEL(name) {                                                                                 \
+        ON(GS_SUM, type, a += UNLESS_NAN(a, b))                                                    \
+        ON(GS_PROD, type, a *= UNLESS_NAN(a, b))                                                   \
+        EXTREMES(type)                                                                             \
+    }
 
+/* The products are volatile, or some compilers would fuse them with the sums and round once. */
 #define COMPLEXES(name, type)                                                                      \
     KERNEL(name) {                                                                                 \
         typedef struct {                                                                           \
             type re, im;                                                                           \
         } number;                                                                                  \
-        ON(GS_SUM, number, a = (number){a.re + b.re, a.im + b.im})                                 \
-        ON(GS_PROD, number, a = (number){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re})    \
+        volatile number straight, crossed;                                                         \
+        ON(GS_SUM, number, a.re += UNLESS_NAN(a.re, b.re), a.im += UNLESS_NAN(a.im, b.im))         \
+        ON(GS_PROD, number, {                                                                      \
+            straight.re = a.re * b.re, straight.im = a.im * b.im;                                  \
+            crossed.re = a.re * b.im, crossed.im = a.im * b.re;                                    \
+            a.re = SETTLED(type, straight.re - straight.im);                                       \
+            a.im = SETTLED(type, crossed.re + crossed.im);                                         \
+        })                                                                                         \
     }
 
 #define PAIRS(name, value_type, index_type)                                                        \
@@ -125,10 +142,19 @@ bool gs_can_combine(gs_action action, gs_basic basic) {
     return basic <= GS_U64;
 }
 
+/* An x87 number fills 10 of its 16 bytes, and a kernel may leave anything in the rest. */
+static void clear_padding(char *values, int64_t bytes) {
+    for (int64_t at = 0; LDBL_MANT_DIG == 64 && at + 16 <= bytes; at += 16)
+        memset(values + at + 10, 0, 6);
+}
+
 void gs_combine(gs_action action, gs_basic basic, char *values, const char *operands,
                 int64_t bytes) {
-    if (action != GS_COMPARE_AND_SWAP)
-        kernels[basic](action, values, operands, bytes);
-    else if (memcmp(values, operands + bytes, (size_t)bytes) == 0)
-        memcpy(values, operands, (size_t)bytes);
+    if (action == GS_COMPARE_AND_SWAP) {
+        if (memcmp(values, operands + bytes, (size_t)bytes) == 0)
+            memcpy(values, operands, (size_t)bytes);
+        return;
+    }
+    kernels[basic](action, values, operands, bytes);
+    if (basic == GS_F_LONG || basic == GS_C_LONG) clear_padding(values, bytes);
 }
