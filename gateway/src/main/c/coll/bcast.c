@@ -7,13 +7,17 @@
 #include "coll/tree.h"
 
 typedef struct {
-    gs_data bytes;
+    gs_staging staging;
     int root;
 } broadcast;
 
 static void build(gs_lane *lane, void *state) {
     broadcast *call = state;
-    gs_broadcast(lane, call->root, gs_segment(call->bytes, GS_SEGMENT_BYTES, gs_lane_index(lane)));
+    const gs_staging *staging = &call->staging;
+    if (staging->is_input) gs_lane_stage_segment(lane, staging);
+    gs_broadcast(lane, call->root,
+                 gs_segment(staging->bytes, GS_SEGMENT_BYTES, gs_lane_index(lane)));
+    if (!staging->is_input) gs_lane_stage_segment(lane, staging);
 }
 
 int gs_plan_Bcast(void *buffer, MPI_Count count, MPI_Datatype type, int root, gs_schedule *plan) {
@@ -22,7 +26,7 @@ int gs_plan_Bcast(void *buffer, MPI_Count count, MPI_Datatype type, int root, gs
     if (error || (error = gs_plan_data(plan, buffer, count, type, &data))) return error;
     broadcast *call = gs_plan_alloc(plan, 1, sizeof *call);
     *call = (broadcast){gs_plan_packed(plan, data, gs_schedule_comm(plan)->rank == root), root};
-    gs_plan_lanes(plan, gs_segment_count(call->bytes.count, GS_SEGMENT_BYTES), build, call);
+    gs_plan_lanes(plan, gs_segment_count(gs_bytes(data), GS_SEGMENT_BYTES), build, call);
     return MPI_SUCCESS;
 }
 

@@ -9,17 +9,20 @@
 int gs_inter_Barrier(gs_schedule *plan) { return gs_plan_Barrier(plan); }
 
 typedef struct {
-    gs_data bytes;
+    gs_staging staging;
     int root;
 } broadcast;
 
 static void build_broadcast(gs_lane *lane, void *state) {
     const broadcast *call = state;
-    gs_data segment = gs_segment(call->bytes, GS_SEGMENT_BYTES, gs_lane_index(lane));
-    if (call->root == gs_lane_comm(lane)->rank)
+    gs_data segment = gs_segment(call->staging.bytes, GS_SEGMENT_BYTES, gs_lane_index(lane));
+    if (call->staging.is_input) {
+        gs_lane_stage_segment(lane, &call->staging);
         gs_send_to_other_side(lane, segment);
-    else
+    } else {
         gs_receive_from_other_side(lane, segment, call->root, gs_lane_index(lane));
+        gs_lane_stage_segment(lane, &call->staging);
+    }
 }
 
 int gs_inter_Bcast(void *buffer, MPI_Count count, MPI_Datatype type, int root, gs_schedule *plan) {
@@ -29,8 +32,7 @@ int gs_inter_Bcast(void *buffer, MPI_Count count, MPI_Datatype type, int root, g
     if (error || (error = gs_plan_data(plan, buffer, count, type, &data))) return error;
     broadcast *call = gs_plan_alloc(plan, 1, sizeof *call);
     *call = (broadcast){gs_plan_packed(plan, data, root == gs_schedule_comm(plan)->rank), root};
-    gs_plan_lanes(plan, gs_segment_count(call->bytes.count, GS_SEGMENT_BYTES), build_broadcast,
-                  call);
+    gs_plan_lanes(plan, gs_segment_count(gs_bytes(data), GS_SEGMENT_BYTES), build_broadcast, call);
     return MPI_SUCCESS;
 }
 
