@@ -50,7 +50,21 @@ static gs_data block_from(const exchange *call, int rank) {
 
 static int64_t length_of(record entry) { return (int64_t)sizeof entry + ((entry.bytes + 7) & ~7); }
 
-static gs_data data_of(gs_blob bundle) { return gs_raw(bundle.bytes, bundle.size, GS_UNKNOWN); }
+static gs_data data_of(gs_blob bundle, gs_element element) {
+    return gs_raw(bundle.bytes, bundle.size, element);
+}
+
+/* What a site's blocks hold, as far as its hub can tell from its own. Records keep the elements
+ * aligned, so the compressor can use that. */
+static gs_element element_sent(const gs_comm *comm, const exchange *call) {
+    if (!includes(call->blocks.sender, comm->rank)) return GS_UNKNOWN;
+    gs_data largest = gs_raw(NULL, 0, block_for(call, 0).type->element);
+    for (int rank = 0; rank < comm->size; rank++) {
+        gs_data block = block_for(call, rank);
+        if (!gs_comm_is_local(comm, rank) && gs_bytes(block) > gs_bytes(largest)) largest = block;
+    }
+    return largest.type->element;
+}
 
 /* The record at *offset, which moves on; NULL at the end. */
 static const record *next_record(const gs_comm *comm, gs_blob bundle, int64_t *offset) {
@@ -130,7 +144,7 @@ static void hand_out(gs_lane *lane, void *state) {
     for (int i = 0; i < comm->here->size; i++) {
         int rank = comm->here->ranks[i];
         if (rank != comm->rank && includes(call->blocks.receiver, rank))
-            gs_lane_send(lane, data_of(sorted[i]), rank);
+            gs_lane_send(lane, data_of(sorted[i], GS_UNKNOWN), rank);
     }
     call->bundles = &sorted[comm->members[comm->rank].index];
     unpack_own(lane, call);
@@ -142,10 +156,12 @@ static void cross(gs_lane *lane, void *state) {
     int here = comm->members[comm->rank].site;
     gs_blob *sorted = resort(lane, call, true, comm->site_count);
     expect_bundles(lane, call, comm->site_count);
+    gs_element element = element_sent(comm, call);
     bool receives = false;
     for (int site = 0; site < comm->site_count; site++) {
         int hub = hub_of(comm, call, site);
-        if (has_bundle(comm, call, here, site)) gs_lane_send(lane, data_of(sorted[site]), hub);
+        if (has_bundle(comm, call, here, site))
+            gs_lane_send(lane, data_of(sorted[site], element), hub);
         if (!has_bundle(comm, call, site, here)) continue;
         gs_lane_receive_blob(lane, &call->bundles[site], hub);
         receives = true;
@@ -164,7 +180,7 @@ static void build_bundled(gs_lane *lane, exchange *call) {
     bool sends = site_sends && includes(call->blocks.sender, comm->rank);
     gs_blob own = sends ? pack_own(lane, call) : (gs_blob){0};
     if (comm->rank != hub) {
-        if (sends) gs_lane_send(lane, data_of(own), hub);
+        if (sends) gs_lane_send(lane, data_of(own, GS_UNKNOWN), hub);
         if (!site_receives || !includes(call->blocks.receiver, comm->rank)) return;
         expect_bundles(lane, call, 1);
         gs_lane_receive_blob(lane, call->bundles, hub);
