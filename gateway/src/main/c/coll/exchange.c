@@ -117,19 +117,31 @@ static gs_blob pack_own(gs_lane *lane, const exchange *call) {
     return bundle;
 }
 
-/* The last stage, at every receiver. */
+/* Whether this rank has room for a direct block from another site, and so awaits one. */
+static bool awaits_direct(const gs_comm *comm, const exchange *call, int from) {
+    return includes(call->blocks.sender, from) && !gs_comm_is_local(comm, from) &&
+           gs_bytes(block_from(call, from)) > call->bundled_bytes;
+}
+
+/* The last stage, at every receiver. Programs get away with more room than a block needs, and too
+ * little must be reported, so the records decide which way each block has come. */
 static void unpack_own(gs_lane *lane, void *state) {
     const exchange *call = state;
+    const gs_comm *comm = gs_lane_comm(lane);
+    bool *is_direct = gs_lane_alloc(lane, (size_t)comm->size, sizeof *is_direct);
     const record *entry;
-    for (int64_t offset = 0;
-         (entry = next_record(gs_lane_comm(lane), call->bundles[0], &offset));) {
+    for (int64_t offset = 0; (entry = next_record(comm, call->bundles[0], &offset));) {
         gs_data block = block_from(call, entry->from);
-        if (entry->is_direct)
-            gs_lane_receive_from_lane(lane, block, entry->from, DIRECT_LANE);
-        else
+        is_direct[entry->from] = entry->is_direct;
+        if (!entry->is_direct)
             gs_lane_fail(lane,
                          gs_copy(gs_raw((void *)(entry + 1), entry->bytes, GS_UNKNOWN), block));
+        else if (!awaits_direct(comm, call, entry->from))
+            gs_lane_receive_from_lane(lane, block, entry->from, DIRECT_LANE);
     }
+    for (int from = 0; includes(call->blocks.receiver, comm->rank) && from < comm->size; from++)
+        if (!is_direct[from] && awaits_direct(comm, call, from))
+            gs_lane_withdraw(lane, from, DIRECT_LANE);
 }
 
 static void expect_bundles(gs_lane *lane, exchange *call, int count) {
@@ -208,13 +220,13 @@ static void build_direct(gs_lane *lane, const exchange *call) {
     for (int distance = 1; distance < comm->size; distance++) {
         int rank = (comm->rank + distance) % comm->size;
         bool unbundled = gs_comm_is_local(comm, rank) || call->blocks.direct;
-        if (receives && unbundled && includes(call->blocks.sender, rank) &&
-            gs_bytes(block_from(call, rank)) > 0)
+        int64_t limit = unbundled ? 0 : call->bundled_bytes;
+        if (receives && includes(call->blocks.sender, rank) &&
+            gs_bytes(block_from(call, rank)) > limit)
             gs_lane_receive(lane, block_from(call, rank), rank);
         if (!sends || !includes(call->blocks.receiver, rank)) continue;
         gs_data block = block_for(call, rank);
-        if (gs_bytes(block) > (unbundled ? 0 : call->bundled_bytes))
-            gs_lane_send(lane, block, rank);
+        if (gs_bytes(block) > limit) gs_lane_send(lane, block, rank);
     }
 }
 

@@ -2,9 +2,9 @@
  * receiver. One crossing.
  *
  * Blocks for other sites go to the site's hub, which sends one bundle per link, and the hub there
- * hands them out. A large block would only be delayed by that, so it goes directly, and the bundle
- * just announces it. Blocks within a site always go directly, and so do all where there are
- * portable ranks, whose bundles could name any sender. */
+ * hands them out. A large block would only be delayed by that, so it goes directly, to a receive
+ * that is posted from the start, and the bundle just confirms it. Blocks within a site always go
+ * directly, and so do all where there are portable ranks, whose bundles could name any sender. */
 #pragma once
 
 #include "coll/schedule.h"

@@ -104,6 +104,12 @@ static void destroy(gs_schedule *plan) {
 
 static void step_done(gs_request *request);
 
+static gs_envelope envelope_of(const gs_schedule *plan, int source, int64_t lane) {
+    return (gs_envelope){.context = gs_comm_internal_context(plan->comm),
+                         .tag = (int64_t)(plan->number & 0x3FFFFFFF) << 32 | (lane & 0xFFFFFFFF),
+                         .source = source};
+}
+
 static void start_transfer(gs_lane *lane, step transfer) {
     gs_schedule *plan = lane->plan;
     if (plan->comm->loose && plan->comm->loose->revoked) {
@@ -111,11 +117,9 @@ static void start_transfer(gs_lane *lane, step transfer) {
         return;
     }
     gs_request *request = gs_request_new(transfer.data, NULL);
-    request->envelope = (gs_envelope){
-        .context = gs_comm_internal_context(plan->comm),
-        .tag = (int64_t)(plan->number & 0x3FFFFFFF) << 32 | (transfer.lane & 0xFFFFFFFF),
-        .source = transfer.kind == SEND ? plan->comm->rank : transfer.rank,
-        .failed = transfer.kind == SEND && plan->error};
+    int source = transfer.kind == SEND ? plan->comm->rank : transfer.rank;
+    request->envelope = envelope_of(plan, source, transfer.lane);
+    request->envelope.failed = transfer.kind == SEND && plan->error;
     request->blob = transfer.blob;
     gs_request_detach(request, step_done, lane);
     lane->pending++;
@@ -347,6 +351,13 @@ void gs_lane_receive(gs_lane *lane, gs_data data, int rank) {
 
 void gs_lane_receive_from_lane(gs_lane *lane, gs_data data, int rank, int64_t index) {
     add_step(&lane->steps, (step){.kind = RECEIVE, .data = data, .rank = rank, .lane = index});
+}
+
+/* This rank sends itself an empty message in the other's name. The receive from one that is gone
+ * has failed already. */
+void gs_lane_withdraw(gs_lane *lane, int rank, int64_t index) {
+    if (!gs_comm_is_gone(lane->plan->comm, rank))
+        gs_internal_post(NULL, 0, envelope_of(lane->plan, rank, index), gs_grid.endpoint);
 }
 
 void gs_lane_receive_blob(gs_lane *lane, gs_blob *blob, int rank) {

@@ -72,6 +72,9 @@ void gs_lane_receive(gs_lane *lane, gs_data data, int rank);
 /* For a message between lanes that differ, or one of several that must be told apart. */
 void gs_lane_send_as_lane(gs_lane *lane, gs_data data, int rank, int64_t index);
 void gs_lane_receive_from_lane(gs_lane *lane, gs_data data, int rank, int64_t index);
+/* Ends the receive from `rank` in the lane `index`, whose message will never come, with no bytes.
+ */
+void gs_lane_withdraw(gs_lane *lane, int rank, int64_t index);
 /* Receives any number of bytes, into memory of the lane. */
 void gs_lane_receive_blob(gs_lane *lane, gs_blob *blob, int rank);
 void gs_lane_wait(gs_lane *lane);
