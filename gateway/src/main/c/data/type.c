@@ -4,94 +4,36 @@
 #include "base/fail.h"
 #include "base/lock.h"
 #include "base/map.h"
+#include "data/recipe.h"
 
 /* Deeper types are packed, which is always right. */
 enum { MAX_NESTING = 32 };
 
 static gs_map types;
 
-typedef struct {
-    int combiner;
-    MPI_Count integer_count, address_count, large_count, type_count;
-} recipe;
-
-static recipe recipe_of(MPI_Datatype type) {
-    recipe made = {0};
-#if MPI_VERSION >= 4
-    GS_MUST(native.Type_get_envelope_c(type, &made.integer_count, &made.address_count,
-                                       &made.large_count, &made.type_count, &made.combiner));
-#else
-    int counts[3];
-    GS_MUST(native.Type_get_envelope(type, &counts[0], &counts[1], &counts[2], &made.combiner));
-    made.integer_count = counts[0], made.address_count = counts[1], made.type_count = counts[2];
-#endif
-    return made;
-}
-
-bool gs_combiner_is_predefined(int combiner) {
-    return combiner == MPI_COMBINER_NAMED || combiner == MPI_COMBINER_F90_REAL ||
-           combiner == MPI_COMBINER_F90_COMPLEX || combiner == MPI_COMBINER_F90_INTEGER;
-}
-
-static bool is_predefined(recipe made) { return gs_combiner_is_predefined(made.combiner); }
-
-bool gs_type_is_predefined(MPI_Datatype handle) { return is_predefined(recipe_of(handle)); }
-
-#define IS_AMONG(type, ...)                                                                        \
-    is_among(type, (MPI_Datatype[]){__VA_ARGS__}, sizeof((MPI_Datatype[]){__VA_ARGS__}))
-
-static bool is_among(MPI_Datatype type, const MPI_Datatype *list, size_t bytes) {
-    for (size_t i = 0; i < bytes / sizeof *list; i++)
-        if (list[i] == type) return true;
-    return false;
-}
-
 /* Sites may hold different names for one type: MPI_Type_match_size gives MPI_INTEGER in one MPI and
  * MPI_INTEGER4 in another. They choose a reduction's schedule from this, so it goes by class and
- * size alone. An MPI built without Fortran may lack the sized names. */
+ * size alone. */
 static void classify(gs_type *type) {
-    MPI_Datatype handle = type->handle;
-    bool is_real = IS_AMONG(handle, MPI_DOUBLE, MPI_FLOAT, MPI_DOUBLE_PRECISION, MPI_REAL);
-    bool is_complex =
-        IS_AMONG(handle, MPI_C_DOUBLE_COMPLEX, MPI_C_FLOAT_COMPLEX, MPI_C_COMPLEX,
-                 MPI_DOUBLE_COMPLEX, MPI_COMPLEX, MPI_CXX_DOUBLE_COMPLEX, MPI_CXX_FLOAT_COMPLEX);
-    type->is_signed = IS_AMONG(handle, MPI_INT, MPI_LONG, MPI_LONG_LONG, MPI_SHORT, MPI_SIGNED_CHAR,
-                               MPI_INT8_T, MPI_INT16_T, MPI_INT32_T, MPI_INT64_T, MPI_AINT,
-                               MPI_OFFSET, MPI_COUNT, MPI_INTEGER);
-    bool is_unsigned = IS_AMONG(handle, MPI_UNSIGNED, MPI_UNSIGNED_LONG, MPI_UNSIGNED_LONG_LONG,
-                                MPI_UNSIGNED_SHORT, MPI_UNSIGNED_CHAR, MPI_UINT8_T, MPI_UINT16_T,
-                                MPI_UINT32_T, MPI_UINT64_T);
-#ifdef MPI_REAL8
-    is_real |= IS_AMONG(handle, MPI_REAL4, MPI_REAL8);
-    is_complex |= IS_AMONG(handle, MPI_COMPLEX8, MPI_COMPLEX16);
-    type->is_signed |= IS_AMONG(handle, MPI_INTEGER1, MPI_INTEGER2, MPI_INTEGER4, MPI_INTEGER8);
-#endif
-    int64_t size = is_complex ? type->size / 2 : type->size;
-    if (is_real || is_complex)
-        type->element = size == 8 ? GS_DOUBLE : size == 4 ? GS_FLOAT : GS_UNKNOWN;
-    if (type->is_signed || is_unsigned)
-        type->element = size == 8   ? GS_INT64
-                        : size == 4 ? GS_INT32
-                        : size == 2 ? GS_INT16
-                                    : GS_INT8;
+    /* clang-format off */
+    static const gs_element elements[GS_BASICS] = {
+        [GS_I8] = GS_INT8, [GS_I16] = GS_INT16, [GS_I32] = GS_INT32, [GS_I64] = GS_INT64,
+        [GS_U8] = GS_INT8, [GS_U16] = GS_INT16, [GS_U32] = GS_INT32, [GS_U64] = GS_INT64,
+        [GS_F32] = GS_FLOAT, [GS_C32] = GS_FLOAT, [GS_F32_F32] = GS_FLOAT,
+        [GS_F64] = GS_DOUBLE, [GS_C64] = GS_DOUBLE, [GS_F64_F64] = GS_DOUBLE,
+        [GS_I32_INT] = GS_INT32,
+    };
+    /* clang-format on */
+    type->basic = gs_ingredient_of(type->handle).basic;
+    /* Programs send anything as these two. */
+    if (type->handle != MPI_BYTE && type->handle != MPI_CHAR) type->element = elements[type->basic];
 }
 
 static gs_type inspect(MPI_Datatype handle, int depth);
 
 /* Having no gaps is not enough to be dense: the parts must also come in the order of memory. */
-static void inspect_parts(gs_type *type, recipe made, int depth) {
-    int *integers = gs_zeroed((size_t)made.integer_count, sizeof *integers);
-    MPI_Aint *addresses = gs_zeroed((size_t)made.address_count, sizeof *addresses);
-    MPI_Datatype *parts = gs_zeroed((size_t)made.type_count, sizeof *parts);
-    MPI_Count *large = gs_zeroed((size_t)made.large_count, sizeof *large);
-#if MPI_VERSION >= 4
-    GS_MUST(native.Type_get_contents_c(type->handle, made.integer_count, made.address_count,
-                                       made.large_count, made.type_count, integers, addresses,
-                                       large, parts));
-#else
-    GS_MUST(native.Type_get_contents(type->handle, made.integer_count, made.address_count,
-                                     made.type_count, integers, addresses, parts));
-#endif
+static void inspect_parts(gs_type *type, int depth) {
+    gs_recipe made = gs_recipe_of(type->handle);
     bool is_struct = made.combiner == MPI_COMBINER_STRUCT;
     type->dense &= is_struct || made.combiner == MPI_COMBINER_DUP ||
                    made.combiner == MPI_COMBINER_CONTIGUOUS ||
@@ -99,21 +41,16 @@ static void inspect_parts(gs_type *type, recipe made, int depth) {
                    made.combiner == MPI_COMBINER_SUBARRAY;
     int64_t offset = 0;
     for (int i = 0; i < made.type_count; i++) {
-        gs_type part = inspect(parts[i], depth + 1);
+        gs_type part = inspect(made.types[i], depth + 1);
         type->element = i == 0 || part.element == type->element ? part.element : GS_UNKNOWN;
         type->dense &= part.dense;
         type->has_long_double |= part.has_long_double;
         if (is_struct) {
-            type->dense &=
-                offset == (made.large_count ? large[1 + made.type_count + i] : addresses[i]);
-            offset += (made.large_count ? large[1 + i] : integers[1 + i]) * part.size;
+            type->dense &= offset == gs_recipe_offset(&made, i);
+            offset += gs_recipe_length(&made, i) * part.size;
         }
-        if (!part.predefined) native.Type_free(&parts[i]);
     }
-    free(integers);
-    free(addresses);
-    free(large);
-    free(parts);
+    gs_recipe_free(&made);
 }
 
 static gs_type inspect(MPI_Datatype handle, int depth) {
@@ -121,23 +58,20 @@ static gs_type inspect(MPI_Datatype handle, int depth) {
     GS_MUST(native.Type_size_x(handle, &size));
     GS_MUST(native.Type_get_extent_x(handle, &lb, &extent));
     GS_MUST(native.Type_get_true_extent_x(handle, &true_lb, &true_extent));
-    recipe made = recipe_of(handle);
     gs_type type = {.handle = handle,
                     .size = size,
                     .extent = extent,
                     .true_lb = true_lb,
                     .true_extent = true_extent,
-                    .predefined = is_predefined(made)};
+                    .predefined = gs_type_is_predefined(handle)};
     type.dense = true_lb == 0 && size == true_extent && size == extent;
-    type.has_long_double = handle == MPI_LONG_DOUBLE || handle == MPI_LONG_DOUBLE_INT ||
-                           handle == MPI_C_LONG_DOUBLE_COMPLEX ||
-                           handle == MPI_CXX_LONG_DOUBLE_COMPLEX;
+    type.has_long_double = gs_is_long_double(handle);
     if (type.predefined)
         classify(&type);
     else if (depth == MAX_NESTING)
         type.dense = false;
     else
-        inspect_parts(&type, made, depth);
+        inspect_parts(&type, depth);
     return type;
 }
 

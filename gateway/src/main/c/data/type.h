@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/native.h"
+#include "data/basic.h"
 #include "link/frame.h"
 
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
     /* Any number of elements lie in memory exactly as MPI_Pack would write them. */
     bool dense;
     bool predefined, has_long_double;
-    bool is_signed; /* a predefined integer with a sign */
+    gs_basic basic; /* GS_OPAQUE unless it is predefined */
     gs_element element;
     int users, postponed_frees;
     struct gs_shape *shape; /* see rma/shape.h; one allocation, made on first use */
@@ -25,9 +26,6 @@ gs_type *gs_type_of(MPI_Datatype handle);
 
 /* Plain bytes that are known to hold such elements. */
 gs_type *gs_type_of_bytes(gs_element element);
-
-bool gs_combiner_is_predefined(int combiner);
-bool gs_type_is_predefined(MPI_Datatype handle);
 
 static inline void gs_type_retain(gs_type *type) { type->users++; }
 void gs_type_release(gs_type *type);
