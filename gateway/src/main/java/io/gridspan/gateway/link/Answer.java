@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
 /** The listening end of one handshake. Only a caller with the job key can affect the job. */
 final class Answer implements LinkConnection.Stage {
   private final Mesh mesh;
+  private final Absence absence;
   private final Lobby lobby;
   private final LinkConnection connection;
   private boolean secured;
 
   Answer(Mesh mesh, Lobby lobby, LinkConnection connection) {
     this.mesh = mesh;
+    this.absence = mesh.absence();
     this.lobby = lobby;
     this.connection = connection;
     lobby.enter(connection.channel());
@@ -27,36 +29,37 @@ final class Answer implements LinkConnection.Stage {
 
   @Override
   public void onMessage(LinkMessage message) {
-    Admission.Decision decision = mesh.judge(message, mesh.missing());
+    Admission.Decision decision = mesh.judge(message, absence.missing());
     lobby.leave(connection.channel());
     if (decision instanceof Admission.Accept accept) {
       connection.send(mesh.helloTo(accept));
       mesh.establish(accept, connection);
-    } else if (mesh.isLeaving() || decision instanceof Admission.HangUp) {
+    } else if (absence.isLeaving() || decision instanceof Admission.HangUp) {
       connection.abandon(null);
     } else if (decision instanceof Admission.Outdated outdated) {
       refuse(outdated.reason());
     } else if (decision instanceof Admission.Conflict conflict) {
       refuse(conflict.reason());
-      mesh.ruleOut(conflict.site(), conflict.reason());
+      absence.ruleOut(conflict.site(), conflict.reason());
     } else if (decision instanceof Admission.TurnAway turnAway) {
       refuse(turnAway.reason());
-      mesh.noteTurnedAway(connection.channel(), turnAway.reason());
+      absence.onTurnedAway(Lobby.caller(connection.channel()), turnAway.reason());
     }
   }
 
   @Override
   public void onEnd(@Nullable Throwable cause) {
     Channel channel = connection.channel();
-    if (mesh.isLeaving() || (mesh.isPersistent() && secured && cause == null)) {
+    if (absence.isLeaving() || (secured && (cause == null || LinkConnection.isCut(cause)))) {
       // Either site may end in the middle of a handshake.
       lobby.leave(channel);
     } else if (cause != null && JobTls.isOtherKey(cause)) {
       lobby.leave(channel);
-      mesh.noteTurnedAway(channel, "it has a different key; every site needs the same --key file");
+      absence.onTurnedAway(
+          Lobby.caller(channel), "it has a different key; every site needs the same --key file");
     } else if (secured && cause instanceof ProtocolException) {
       lobby.drop(channel, "it sent " + cause.getMessage());
-    } else if (mesh.hasBeenLinked() && (cause == null || LinkConnection.isCut(cause))) {
+    } else if (absence.hasBeenLinked() && (cause == null || LinkConnection.isCut(cause))) {
       // So may a link's further stream, when its job ends or the network cuts it.
       lobby.leave(channel);
     } else {

@@ -147,7 +147,7 @@ final class Dialler {
       if (link != null) {
         link.onCallFailed(reason);
       } else if (number == 0) {
-        mesh.ruleOut(peer.site(), reason);
+        mesh.absence().ruleOut(peer.site(), reason);
       }
       network.after(PAUSE_AFTER_REFUSAL, this::call);
     }

@@ -20,14 +20,12 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -39,15 +37,8 @@ import java.util.function.Function;
 public final class Mesh {
   static final Duration HANDSHAKE_DEADLINE = Duration.ofSeconds(10);
   private static final int MAX_STRANGERS = 128;
-  private static final int MAX_COMPLAINTS = 256;
   private static final Duration SECOND = Duration.ofSeconds(1);
-
   private static final Duration LAST_MESSAGE_WAIT = Duration.ofSeconds(1);
-
-  private static final String FORGOTTEN = "its gateway has given up the link, or was started again";
-
-  /** Sites that start together meet within this time, and need not be told of a wait. */
-  private static final Duration QUIET_WAIT = Duration.ofSeconds(2);
 
   /** What all links of a site have in common. */
   record Shared(
@@ -64,19 +55,10 @@ public final class Mesh {
   private final Network network;
   private final JobTls tls;
   private final Runnable afterReads;
-  private final Consumer<String> log;
-  private final Consumer<String> refusalLog;
   private final Lobby lobby;
   private final Admission admission;
-  private final Set<Integer> missing = new TreeSet<>();
   private final Map<Integer, Peer> peers = new TreeMap<>();
-  private String lastRefusal = "";
-
-  /** Separate worlds go on calling each other, and each complaint is made once. */
-  private final Set<String> complaints = new HashSet<>();
-
-  private boolean linking = true;
-  private boolean hasBeenLinked;
+  private final Absence absence;
   private boolean hurried;
   private boolean closing;
   private volatile List<LinkStats> recentStats;
@@ -94,8 +76,7 @@ public final class Mesh {
     this.network = network;
     this.tls = tls;
     this.afterReads = router::flush;
-    this.log = log;
-    this.refusalLog = new ThrottledLog(log, System::nanoTime);
+    this.absence = new Absence(shared, peers.values());
     this.lobby =
         new Lobby(
             "the link port of site " + settings.name(),
@@ -104,12 +85,8 @@ public final class Mesh {
             new ThrottledLog(log, System::nanoTime));
     Terms terms = Terms.ofThisMachine(settings.run(), router.endpoints(), settings.recordedAt());
     this.admission = new Admission(settings.sites(), settings.self(), terms);
-    for (int site = 0; site < settings.sites().count(); site++) {
-      if (site != settings.self()) {
-        int index = site;
-        missing.add(site);
-        peers.put(site, new Peer(site, shared, missing, () -> onLinkEnded(index)));
-      }
+    for (int site : absence.missing()) {
+      peers.put(site, new Peer(site, shared, absence));
     }
     recentStats = stats();
     // From now, since a site that learnt the addresses sooner may call before this one connects.
@@ -142,16 +119,7 @@ public final class Mesh {
         dial(peer, there.address().orElseThrow(), Optional.empty());
       }
     }
-    if (settings.separate()) {
-      if (reportWait) {
-        network.after(QUIET_WAIT, () -> reportAbsence(here));
-      }
-      return;
-    }
-    if (reportWait && settings.patience().compareTo(QUIET_WAIT) > 0) {
-      network.after(QUIET_WAIT, () -> reportWait(here));
-    }
-    network.after(settings.patience(), () -> giveUp(here));
+    absence.startWaiting(here, reportWait);
   }
 
   public void send(int site, LinkMessage message) {
@@ -186,8 +154,7 @@ public final class Mesh {
 
   /** Makes no more links, and keeps those that are up. */
   public void stopLinking() {
-    linking = false;
-    missing.clear();
+    absence.stopWaiting();
   }
 
   /** Completes when every link has delivered its last message and closed, or is lost. */
@@ -215,18 +182,8 @@ public final class Mesh {
     return settings.name();
   }
 
-  /** Whether no answer makes this site stop calling another. */
-  boolean isPersistent() {
-    return settings.separate();
-  }
-
-  /** Whether it hangs up on callers without a word, so that they wait for its next life. */
-  boolean isLeaving() {
-    return settings.separate() && !linking;
-  }
-
-  boolean hasBeenLinked() {
-    return hasBeenLinked;
+  Absence absence() {
+    return absence;
   }
 
   LinkMessage.Hello helloTo(Peer peer, int stream) {
@@ -241,20 +198,9 @@ public final class Mesh {
   Admission.Decision judge(LinkMessage message, Set<Integer> awaited) {
     if (message instanceof LinkMessage.Hello hello
         && peers.containsKey(admission.senderOf(hello))) {
-      Peer peer = peer(admission.senderOf(hello));
-      if (peer.isRejoinedBy(hello.place())) {
-        return new Admission.Accept(peer.site(), hello.place());
-      }
-      if (hello.place().token() == 0) {
-        peer.onStranger("its gateway was killed");
-        return new Admission.HangUp();
-      }
-      if (peer.hasForgotten(hello.place())) {
-        return new Admission.Outdated(FORGOTTEN);
-      }
-      // The next life of that site is to meet the next life of this one, and not be refused.
-      if (peer.onStranger(FORGOTTEN) && !settings.separate()) {
-        return new Admission.HangUp();
+      Optional<Admission.Decision> decision = peer(admission.senderOf(hello)).judge(hello.place());
+      if (decision.isPresent()) {
+        return decision.get();
       }
     }
     return admission.judge(message, awaited);
@@ -266,12 +212,8 @@ public final class Mesh {
       called.onStranger(refused.reason());
       return new Admission.Conflict(called.site(), refused.reason());
     }
-    return judge(message, missing.contains(called.site()) ? Set.of(called.site()) : Set.of());
-  }
-
-  /** The sites that have no link yet and may still get one. */
-  Set<Integer> missing() {
-    return missing;
+    boolean awaited = absence.missing().contains(called.site());
+    return judge(message, awaited ? Set.of(called.site()) : Set.of());
   }
 
   void secureOutgoing(Channel channel, Function<LinkConnection, LinkConnection.Stage> handshake) {
@@ -280,7 +222,7 @@ public final class Mesh {
   }
 
   void answer(Channel channel) {
-    if (isLeaving() && links().isEmpty()) {
+    if (absence.isLeaving() && links().isEmpty()) {
       channel.close();
       return;
     }
@@ -289,34 +231,7 @@ public final class Mesh {
   }
 
   void establish(Admission.Accept accepted, LinkConnection connection) {
-    if (missing.contains(accepted.site())) {
-      complaints.clear();
-    }
-    hasBeenLinked = true;
     peer(accepted.site()).add(accepted.place(), connection);
-  }
-
-  /** Rules out a link to a site, which ends the job. A world of its own says why and goes on. */
-  void ruleOut(int site, String reason) {
-    if (settings.separate()) {
-      if (isNews(reason)) {
-        log.accept("site " + settings.name() + " goes on without a link, since " + reason);
-      }
-    } else if (missing.remove(site) || site < 0) {
-      shared.events().onSiteLost(site, reason);
-    }
-  }
-
-  void noteTurnedAway(Channel channel, String reason) {
-    String caller = "a site that called from " + Lobby.caller(channel) + ": " + reason;
-    lastRefusal = ". It turned away " + caller;
-    if (!settings.separate() || isNews(reason)) {
-      refusalLog.accept("site " + settings.name() + " turned away " + caller);
-    }
-  }
-
-  private boolean isNews(String complaint) {
-    return linking && complaints.size() < MAX_COMPLAINTS && complaints.add(complaint);
   }
 
   private Peer peer(int site) {
@@ -337,12 +252,6 @@ public final class Mesh {
     }
   }
 
-  private void onLinkEnded(int site) {
-    if (settings.separate() && linking) {
-      missing.add(site);
-    }
-  }
-
   private void dial(Peer peer, Address address, Optional<RelayTicket> ticket) {
     peer.dialWith(new Dialler(this, peer, network, address, ticket));
   }
@@ -354,50 +263,5 @@ public final class Mesh {
     }
     recentStats = stats();
     network.after(SECOND, this::onSecond);
-  }
-
-  private void reportWait(Site here) {
-    if (!missing.isEmpty()) {
-      log.accept(
-          "site %s is waiting for %s; it gives up after %d s (--wait)"
-              .formatted(here.name(), describeMissing(here), settings.patience().toSeconds()));
-    }
-  }
-
-  private void reportAbsence(Site here) {
-    if (!missing.isEmpty() && !hasBeenLinked && complaints.isEmpty()) {
-      log.accept(
-          "site %s is waiting for %s; its ranks run meanwhile"
-              .formatted(here.name(), describeMissing(here)));
-    }
-  }
-
-  private void giveUp(Site here) {
-    if (!missing.isEmpty()) {
-      String message =
-          ("site %s gave up after waiting %d s for %s; start every site within that time, check"
-                  + " the address and firewalls, or raise --wait%s")
-              .formatted(
-                  here.name(), settings.patience().toSeconds(), describeMissing(here), lastRefusal);
-      missing.clear();
-      shared.events().onGaveUp(message);
-    }
-  }
-
-  private String describeMissing(Site here) {
-    List<String> sites = new ArrayList<>();
-    for (int site : missing) {
-      Dialler dialler = peer(site).dialler().orElse(null);
-      sites.add(
-          dialler != null
-              ? dialler.describe()
-              : "site "
-                  + settings.sites().name(site)
-                  + " to call "
-                  + here.address()
-                      .map(Address::toString)
-                      .orElse("it, though neither has an address"));
-    }
-    return String.join(" and for ", sites);
   }
 }

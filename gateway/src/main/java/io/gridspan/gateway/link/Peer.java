@@ -4,7 +4,6 @@ import io.gridspan.core.job.Address;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,13 +12,14 @@ import org.jspecify.annotations.Nullable;
 final class Peer implements Link.Owner {
   private static final SecureRandom RANDOM = new SecureRandom();
 
+  private static final String FORGOTTEN = "its gateway has given up the link, or was started again";
+
   /** A call that began in an outage must not outlast it by much. */
   private static final Duration REJOIN_DEADLINE = Duration.ofSeconds(4);
 
   private final int site;
   private final Mesh.Shared shared;
-  private final Set<Integer> missing;
-  private final Runnable onLinkEnded;
+  private final Absence absence;
   private final Tally tally = new Tally();
   private @Nullable Dialler dialler;
   private @Nullable Link link;
@@ -27,11 +27,10 @@ final class Peer implements Link.Owner {
   /** Names this end of the present or next link. Never 0. */
   private long token = RANDOM.nextLong() | 1;
 
-  Peer(int site, Mesh.Shared shared, Set<Integer> missing, Runnable onLinkEnded) {
+  Peer(int site, Mesh.Shared shared, Absence absence) {
     this.site = site;
     this.shared = shared;
-    this.missing = missing;
-    this.onLinkEnded = onLinkEnded;
+    this.absence = absence;
   }
 
   int site() {
@@ -64,7 +63,7 @@ final class Peer implements Link.Owner {
   }
 
   int wantedStreams() {
-    return link != null ? link.wantedStreams() : missing.contains(site) ? 1 : 0;
+    return link != null ? link.wantedStreams() : absence.missing().contains(site) ? 1 : 0;
   }
 
   Duration handshakeDeadline() {
@@ -75,14 +74,22 @@ final class Peer implements Link.Owner {
     return new LinkMessage.Place(token, link == null ? 0 : link.peerToken(), stream);
   }
 
-  /** Whether a hello from this site is for the link that is up. */
-  boolean isRejoinedBy(LinkMessage.Place place) {
-    return link != null && link.peerToken() == place.token();
-  }
-
-  /** Whether a hello is for a link that this end has given up, or never had. */
-  boolean hasForgotten(LinkMessage.Place place) {
-    return place.peerToken() != 0 && place.peerToken() != token;
+  /** Judges a hello from this site, unless it simply asks for a new link. */
+  Optional<Admission.Decision> judge(LinkMessage.Place place) {
+    if (link != null && link.peerToken() == place.token()) {
+      return Optional.of(new Admission.Accept(site, place));
+    }
+    if (place.token() == 0) {
+      onStranger("its gateway was killed");
+      return Optional.of(new Admission.HangUp());
+    }
+    if (place.peerToken() != 0 && place.peerToken() != token) {
+      return Optional.of(new Admission.Outdated(FORGOTTEN));
+    }
+    // The next life of that site is to meet the next life of this one, and not be refused.
+    return onStranger(FORGOTTEN) && !shared.settings().separate()
+        ? Optional.of(new Admission.HangUp())
+        : Optional.empty();
   }
 
   /**
@@ -105,7 +112,7 @@ final class Peer implements Link.Owner {
     Optional<Address> relay = dialler().flatMap(Dialler::relay);
     Link made = new Link(site, place.token(), shared, tally, relay, this);
     link = made;
-    missing.remove(site);
+    absence.onLinkUp(site);
     made.add(place.stream(), connection);
     shared.events().onLinkUp(site, made.frames());
     onStreamsWanted();
@@ -120,7 +127,7 @@ final class Peer implements Link.Owner {
   public void onLost(String message) {
     link = null;
     token = RANDOM.nextLong() | 1;
-    onLinkEnded.run();
+    absence.onLinkEnded(site);
     shared.events().onSiteLost(site, message);
   }
 }
