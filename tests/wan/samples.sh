@@ -18,13 +18,13 @@ sample_jobs() {
   done
 }
 
-# figure SERIES SIDE NAME; the side "tuned" is the least of Open MPI's tunings.
+# figure SERIES SIDE NAME; the side "tuned" is the least of Open MPI's tunings that ran.
 figure() {
   local tuning
   if [[ $2 == tuned ]]; then
     for tuning in "${tunings[@]}"; do figure "$1" "$tuning" "$3"; done | sort -g | sed -n 1p
   else
-    grep "^$1 $2 $3 " "$work/samples" | cut -d' ' -f4 | median %g
+    awk -v key="$1 $2 $3 " 'index($0, key) == 1 { print $4 }' "$work/samples" | median %g
   fi
 }
 

@@ -15,7 +15,7 @@ int main(int count, char **arguments) {
     if (rank == 0) printf("%d %f\n", size, started.tv_sec + started.tv_nsec * 1e-9);
 
     renew_noise((long)size * DOUBLES);
-    MPI_Request *sends = calloc(size, sizeof *sends);
+    MPI_Request *sends = calloc((unsigned)size, sizeof *sends);
     for (int to = 0; to < size; to++)
         MPI_Isend(noise + to * DOUBLES, DOUBLES, MPI_DOUBLE, to, 0, WORLD, &sends[to]);
     for (int from = 0; from < size; from++) {
