@@ -11,7 +11,6 @@ import io.gridspan.tests.support.Mpi;
 import io.gridspan.tests.support.Programs;
 import io.gridspan.tests.support.Result;
 import io.gridspan.tests.support.Running;
-import io.gridspan.tests.support.SlowProxy;
 import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
 import java.util.List;
@@ -158,7 +157,7 @@ final class CouplingTest {
   @Test
   @Tag("long")
   void aClientMayStartFirstAndItsLastMessageCrossesASlowLink() throws IOException {
-    try (SlowProxy network = new SlowProxy(port)) {
+    try (FaultyProxy network = new FaultyProxy(port).slow()) {
       Job far = worlds(apart.replace(":" + port, ":" + network.port()));
       Running client = far.running(program, "parting", "b").as("b").start();
       client.await("parting at b");

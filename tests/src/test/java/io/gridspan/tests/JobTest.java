@@ -2,13 +2,13 @@ package io.gridspan.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.gridspan.tests.support.FaultyProxy;
 import io.gridspan.tests.support.Job;
 import io.gridspan.tests.support.Link;
 import io.gridspan.tests.support.Mpi;
 import io.gridspan.tests.support.Programs;
 import io.gridspan.tests.support.Result;
 import io.gridspan.tests.support.Running;
-import io.gridspan.tests.support.SlowProxy;
 import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -138,7 +138,7 @@ final class JobTest {
   void slowLinkCompressesWhatShrinks(String data, int leastPercent, int mostPercent)
       throws IOException {
     int port = Workspace.freePort();
-    try (SlowProxy proxy = new SlowProxy(port)) {
+    try (FaultyProxy proxy = new FaultyProxy(port).slow()) {
       String sites = "a:1:openmpi b:1:mpich@127.0.0.1:" + proxy.port();
       Job job = here.job(sites).running(program, data);
       Job listener = here.job(sites).with("--bind", "127.0.0.1:" + port).running(program, data);

@@ -20,7 +20,23 @@ public record Link(String from, String to, long messages, long payloadBytes, lon
     return parse(json).stream()
         .filter(link -> link.from.equals(from) && link.to.equals(to))
         .findFirst()
-        .orElseThrow(() -> new AssertionError("no link from " + from + " to " + to + ": " + json));
+        .orElseThrow(() -> missing(from, to, json));
+  }
+
+  /** A counter that only the process of the sending site reports, such as "breaks". */
+  public static long counter(String name, String from, String to, String json) {
+    return INNER_OBJECT
+        .matcher(json)
+        .results()
+        .map(MatchResult::group)
+        .filter(object -> field(object, "from").equals(from) && field(object, "to").equals(to))
+        .mapToLong(object -> Long.parseLong(field(object, name)))
+        .findFirst()
+        .orElseThrow(() -> missing(from, to, json));
+  }
+
+  private static AssertionError missing(String from, String to, String json) {
+    return new AssertionError("no link from " + from + " to " + to + ": " + json);
   }
 
   private static Link of(String object) {
