@@ -7,6 +7,7 @@ import io.gridspan.core.job.Outcome;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
+import io.gridspan.core.proxy.ProxySettings;
 import io.gridspan.gateway.files.FileSettings;
 import io.gridspan.gateway.record.RecordingPlan;
 import io.gridspan.gateway.site.Gateway;
@@ -68,6 +69,7 @@ public final class Run {
             patience,
             patience,
             new Listeners(Optional.empty(), Optional.empty(), PortRange.ANY),
+            ProxySettings.NONE,
             Map.of(),
             List.of("/"),
             FileSettings.plain(Path.of("/"), Path.of("/"), environment),
@@ -89,7 +91,7 @@ public final class Run {
       Optional<Outcome> failure = start();
       if (failure.isPresent()) {
         sites.forEach(site -> site.stop(false));
-        return new Gateway.Report(failure.get(), List.of(), true);
+        return new Gateway.Report(failure.get(), List.of(), List.of(), true);
       }
       return awaitReports();
     } finally {
@@ -128,13 +130,11 @@ public final class Run {
 
       JobTls tls = new JobTls(request.key(), prefersBoringSsl(request.environment()));
       List<Site> reachable = new ArrayList<>(request.sites().list());
-      boolean loopback =
-          request.relay().isEmpty() && RunRequest.withoutAddress(request.sites()).size() > 1;
       for (LocalSite site : sites) {
         current = site.name();
         Gateway gateway = site.newGateway(tls);
         gateways.add(gateway);
-        reachable.set(site.index(), site.listenForSites(gateway, loopback));
+        reachable.set(site.index(), site.listenForSites(gateway));
       }
       if (request.separate()) {
         worlds.follow(gateways);
@@ -216,7 +216,8 @@ public final class Run {
     }
     Gateway.Report first = gateways.get(0).report().join();
     Outcome outcome = request.separate() ? worlds.conclude(gateways) : first.outcome();
-    return new Gateway.Report(outcome, links, first.hasStoppedRanks());
+    var paths = gateways.stream().flatMap(own -> own.report().join().paths().stream()).toList();
+    return new Gateway.Report(outcome, links, paths, first.hasStoppedRanks());
   }
 
   private void cleanUp() throws InterruptedException {

@@ -1,6 +1,7 @@
 package io.gridspan.gateway.net;
 
 import io.gridspan.core.job.Address;
+import io.gridspan.core.proxy.ProxySettings;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.PooledByteBufAllocator;
@@ -40,16 +41,18 @@ import jdk.net.ExtendedSocketOptions;
 
 /** A gateway's one thread and the sockets on it, so that no frame changes threads. */
 public final class Network implements Timer, AutoCloseable {
-  /** Keeps the backlog in the gateway, where a small frame can pass it and it can be compressed. */
-  private static final long UNSENT_KERNEL_BYTES = 512 * 1024;
-
   private final boolean epoll;
   private final EventLoopGroup group;
   private final EventLoop loop;
+  private final Caller caller;
   private final List<Channel> listeners = new CopyOnWriteArrayList<>();
 
-  /** Uses NIO where native epoll is not wanted or cannot be loaded. */
   public Network(String name, boolean preferEpoll) {
+    this(name, preferEpoll, ProxySettings.NONE);
+  }
+
+  /** Uses NIO where native epoll is not wanted or cannot be loaded. */
+  public Network(String name, boolean preferEpoll, ProxySettings proxies) {
     epoll = preferEpoll && Epoll.isAvailable();
     group =
         new MultiThreadIoEventLoopGroup(
@@ -59,6 +62,7 @@ public final class Network implements Timer, AutoCloseable {
                 ? EpollIoHandler.newFactory(0, () -> new BriefPolling(System::nanoTime))
                 : NioIoHandler.newFactory());
     loop = group.next();
+    caller = new Caller(this, proxies);
   }
 
   public boolean usesEpoll() {
@@ -99,7 +103,7 @@ public final class Network implements Timer, AutoCloseable {
   }
 
   public Caller caller() {
-    return new Caller(this);
+    return caller;
   }
 
   public ChannelFuture connect(
@@ -124,13 +128,6 @@ public final class Network implements Timer, AutoCloseable {
         resolved.getAddress().getHostAddress().equals("127.0.1.1")
             && !NetUtil.isValidIpV4Address(address.host());
     return ownName ? new InetSocketAddress(address.port()) : resolved;
-  }
-
-  /** SO_SNDBUF is left alone on links, since setting it turns the kernel's tuning off. */
-  public static void limitUnsentBytes(Channel channel) {
-    if (channel instanceof EpollSocketChannel) {
-      channel.config().setOption(EpollChannelOption.TCP_NOTSENT_LOWAT, UNSENT_KERNEL_BYTES);
-    }
   }
 
   /** Makes an idle TCP connection fail 30 s after its other end has vanished. */
