@@ -161,6 +161,8 @@ final class SurvivalTest {
       Job job = job("a:2:openmpi@127.0.0.1:" + portOfA + " b:1:mpich c:1:openmpi", silence);
       sites.add(job.with("--relay", "127.0.0.1:" + portOfRelay).as(site).start());
     }
+    // A link passes padding before any rank has started.
+    sites.get(0).await("round 10\n");
     for (FaultyProxy proxy : List.of(direct, relayed)) {
       await("data on the link", () -> proxy.carriers() > 0 && proxy.workingConnections() >= 2);
       mostConnections.put(proxy, proxy.workingConnections());
