@@ -87,8 +87,8 @@ final class SurvivalTest {
     start(60);
     direct.silenceOne();
     relayed.silenceOne();
+    await("lost data", () -> direct.swallowedBytes() > 0 && relayed.swallowedBytes() > 0);
     finish();
-    assertThat(List.of(direct.swallowedBytes(), relayed.swallowedBytes())).doesNotContain(0L);
     assertRecovered("a", 1);
     assertRecovered("c", 1);
   }

@@ -10,12 +10,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /** A bad network: passes connections on to a loopback port, and is slow or fails when told to. */
 public final class FaultyProxy implements AutoCloseable {
   private static final long SLOW_NANOS_PER_BYTE = 100;
+  private static final int LARGE_READ_BYTES = 8192;
 
   /**
    * A cut that falls after so many more bytes on connections that are past their handshakes. It
@@ -30,6 +32,7 @@ public final class FaultyProxy implements AutoCloseable {
   private final AtomicLong swallowedBytes = new AtomicLong();
   private final Object lineToServer = new Object();
   private final Object lineToClient = new Object();
+  private final AtomicBoolean silenceNext = new AtomicBoolean();
   private volatile boolean slow;
   private boolean down;
   private Cut cut;
@@ -69,7 +72,7 @@ public final class FaultyProxy implements AutoCloseable {
 
   /** The working connections that have passed more than any handshake. */
   public int carriers() {
-    return carrying().size();
+    return (int) passages.stream().filter(Passage::carriesData).count();
   }
 
   /** Nothing passes on the present connections any more, not even their end. New ones work. */
@@ -77,9 +80,9 @@ public final class FaultyProxy implements AutoCloseable {
     passages.forEach(Passage::silence);
   }
 
-  /** As {@link #silence}, for one of the {@link #carriers}. */
+  /** As {@link #silence}, for the next connection that passes more than a heartbeat. */
   public void silenceOne() {
-    carrying().get(0).silence();
+    silenceNext.set(true);
   }
 
   /** As {@link #silence}, for new connections too. */
@@ -107,10 +110,6 @@ public final class FaultyProxy implements AutoCloseable {
     return damage;
   }
 
-  private List<Passage> carrying() {
-    return passages.stream().filter(Passage::carriesData).toList();
-  }
-
   private synchronized void connect(Socket client, int serverPort) throws IOException {
     Passage passage;
     try {
@@ -131,6 +130,9 @@ public final class FaultyProxy implements AutoCloseable {
   }
 
   private void offer(Passage passage, Socket to, byte[] bytes, int length) throws IOException {
+    if (length >= LARGE_READ_BYTES && silenceNext.getAndSet(false)) {
+      passage.silence();
+    }
     if (passage.isSilent()) {
       swallowedBytes.addAndGet(length);
       return;
