@@ -72,13 +72,20 @@ final class ProxiedJobTest {
     ProxyServer web = new ProxyServer(here, "http", "ConnectPort 443");
     ProxyServer socks = new ProxyServer(here, "socks5");
     Map.of(
-            web.url(PASSWORD), "status 403: it does not allow connections to localhost:" + port,
-            web.url(), "status 407: it wants a user and password",
-            web.url(PASSWORD + "x"), "does not accept the user and password",
-            socks.url(), "wants a user and password",
-            socks.url(PASSWORD + "x"), "does not accept the user and password",
-            socks.url().replace("socks5", "http"), "HTTP",
-            "socks5://127.0.0.1:" + port, "cannot be reached: Connection refused")
+            web.url(PASSWORD),
+            "status 403: it does not allow connections to localhost:" + port,
+            web.url(),
+            "status 407: it wants a user and password",
+            web.url(PASSWORD + "x"),
+            "does not accept the user and password",
+            socks.url(),
+            "wants a user and password",
+            socks.url(PASSWORD + "x"),
+            "does not accept the user and password",
+            socks.url().replace("socks5", "http"),
+            "HTTP",
+            "socks5://127.0.0.1:" + port,
+            "cannot be reached: Connection refused")
         .forEach(
             (url, cause) -> {
               Result failed =
@@ -107,7 +114,9 @@ final class ProxiedJobTest {
     assertThat(proxy.log()).isEmpty();
   }
 
-  /** inside 10.0.1.2 -- 10.0.1.1 gate 10.0.2.1 -- 10.0.2.2 outside, and the gate forwards nothing. */
+  /**
+   * inside 10.0.1.2 -- 10.0.1.1 gate 10.0.2.1 -- 10.0.2.2 outside, and the gate forwards nothing.
+   */
   @Test
   @Tag("long")
   void theUsualVariablesServeOnlyWhereThereIsNoDirectWay() {

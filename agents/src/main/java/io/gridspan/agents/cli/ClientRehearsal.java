@@ -2,7 +2,6 @@ package io.gridspan.agents.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Map;
 import io.gridspan.agents.client.JobApi;
 import io.gridspan.agents.client.JobLog;
 import io.gridspan.agents.client.JobSummary;
@@ -16,6 +15,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -70,7 +70,8 @@ final class ClientRehearsal {
           new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
       JobApi api =
           new JobApi(
-              new PortalClient("http://127.0.0.1:" + portal.getLocalPort(), "", Map.of()), nowhere::say);
+              new PortalClient("http://127.0.0.1:" + portal.getLocalPort(), "", Map.of()),
+              nowhere::say);
       JobView job = submit.prepare(Path.of("/")).send(api);
       new JobLog(api, job.id(), nowhere).follow();
       nowhere.print(JobSummary.lines(job, ZoneId.systemDefault()).get(0));

@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.Authenticator;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
-import java.net.URLConnection;
 import java.net.URLEncoder;
 import java.util.Locale;
 import java.util.Map;
@@ -99,13 +99,18 @@ public final class PortalClient {
     if (proxy.isEmpty()) {
       return (HttpURLConnection) url.openConnection();
     }
-    URLConnection connection =
-        url.openConnection(new Proxy(Proxy.Type.HTTP, proxy.get().address()));
+    var connection =
+        (HttpURLConnection) url.openConnection(new Proxy(Proxy.Type.HTTP, proxy.get().address()));
     proxy
         .get()
         .authorization()
         .ifPresent(login -> connection.setRequestProperty("Proxy-Authorization", login));
-    return (HttpURLConnection) connection;
+    if (proxy.get().readsRequests()) {
+      // Tinyproxy closes after each answer without saying so, and Java would send the next PUT into
+      // that connection. It shares none between different authenticators.
+      connection.setAuthenticator(new Authenticator() {});
+    }
+    return connection;
   }
 
   private InputStream send(

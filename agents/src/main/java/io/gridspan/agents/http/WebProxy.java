@@ -47,6 +47,11 @@ final class WebProxy {
         : InetSocketAddress.createUnresolved(proxy.address().host(), proxy.address().port());
   }
 
+  /** Whether the proxy passes requests on one by one, and opens no tunnel. */
+  boolean readsRequests() {
+    return proxy.kind() == Proxy.Kind.HTTP && !tunnels;
+  }
+
   /** The header Proxy-Authorization, for requests that the proxy itself reads. */
   Optional<String> authorization() {
     return isBridged() ? Optional.empty() : proxy.login().map(Login::basic);

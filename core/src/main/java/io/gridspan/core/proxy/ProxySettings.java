@@ -24,7 +24,8 @@ public final class ProxySettings {
   /** The variables of gridspan's own, which are not for the programs that it runs. */
   public static final List<String> VARIABLES = List.of(CHOSEN, LOGIN_FILE, EXEMPT);
 
-  public static final ProxySettings NONE = new ProxySettings(Optional.empty(), "", Optional.empty(), Map.of());
+  public static final ProxySettings NONE =
+      new ProxySettings(Optional.empty(), "", Optional.empty(), Map.of());
 
   private static final String LOOPBACK = "localhost|127(\\.[0-9]+){3}|::1";
 
@@ -33,7 +34,11 @@ public final class ProxySettings {
   private final Optional<Login> filed;
   private final Map<String, String> environment;
 
-  private ProxySettings(Optional<Proxy> chosen, String exempt, Optional<Login> filed, Map<String, String> environment) {
+  private ProxySettings(
+      Optional<Proxy> chosen,
+      String exempt,
+      Optional<Login> filed,
+      Map<String, String> environment) {
     this.chosen = chosen;
     this.exempt = exempt;
     this.filed = filed;

@@ -54,7 +54,8 @@ class ProxySettingsTest {
   void thePortalFollowsTheUsualVariables(String portal, String exempt, String expected) {
     ProxySettings settings =
         settings(
-            "HTTPS_PROXY=http://secure.example:3128/; http_proxy=plain.example; no_proxy=" + exempt);
+            "HTTPS_PROXY=http://secure.example:3128/; http_proxy=plain.example; no_proxy="
+                + exempt);
     assertThat(show(settings.forPortal(URI.create(portal)))).isEqualTo(expected);
   }
 

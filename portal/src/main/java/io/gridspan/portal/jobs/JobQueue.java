@@ -134,7 +134,9 @@ class JobQueue {
           part.listenHost = allLocal ? "127.0.0.1" : places.get(part.place).settings().host();
         }
       }
-      job.relayed = parts.stream().filter(part -> part.listenHost.isEmpty()).count() > 1 || (parts.size() > 1 && !job.request().viaRelay().isEmpty());
+      job.relayed =
+          parts.stream().filter(part -> part.listenHost.isEmpty()).count() > 1
+              || (parts.size() > 1 && !job.request().viaRelay().isEmpty());
       job.jobKey = JobKey.generate().siteFileText();
       job.admitted = Instant.now();
     }

@@ -3,7 +3,6 @@ package io.gridspan.tests.portal;
 import static io.gridspan.tests.support.ProxyServer.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.gridspan.core.api.JobState;
 import io.gridspan.tests.support.Checkout;
 import io.gridspan.tests.support.Command;
 import io.gridspan.tests.support.ProxyServer;
@@ -38,7 +37,10 @@ final class ProxiedSitesTest {
   private ExtraSite startSite(String name, ProxyServer proxy) {
     ExtraSite site = new ExtraSite(here, portal.admin(), name);
     site.start(
-        proxy.serve(site.agent("data/sites/" + name)).env("GRIDSPAN_URL", url).env("GRIDSPAN_TOKEN", site.token()));
+        proxy
+            .serve(site.agent("data/sites/" + name))
+            .env("GRIDSPAN_URL", url)
+            .env("GRIDSPAN_TOKEN", site.token()));
     return site;
   }
 
@@ -59,7 +61,8 @@ final class ProxiedSitesTest {
         .run()
         .passedOn(2);
     String relay = here.read("data/relay/address").strip().replace("127.0.0.1", "localhost");
-    proxies.forEach(proxy -> assertThat(proxy.log()).contains(relay).doesNotContain("to 127.0.0.1"));
+    proxies.forEach(
+        proxy -> assertThat(proxy.log()).contains(relay).doesNotContain("to 127.0.0.1"));
 
     byte[] large = new byte[24 << 20];
     new Random(8).nextBytes(large);
@@ -73,7 +76,9 @@ final class ProxiedSitesTest {
         .contains("GRIDSPAN_SITE=web", "GRIDSPAN_SITE=socks")
         .doesNotContain(PASSWORD);
     long job = Long.parseLong(spy.await("submitted job (\\d+)").group(1));
-    assertThat(portal.admin().results(job).values()).isNotEmpty().allMatch(copy -> Arrays.equals(copy, large));
+    assertThat(portal.admin().results(job).values())
+        .isNotEmpty()
+        .allMatch(copy -> Arrays.equals(copy, large));
   }
 
   @Test
@@ -83,7 +88,9 @@ final class ProxiedSitesTest {
     try (FarmJob job = new FarmJob(portal, "a:1", FarmJob.ACCOUNTING, "200 2")) {
       String link = job.openLink().replace(portal.url(), url);
       List<Running> workers =
-          proxies.stream().map(proxy -> proxy.serve(here.gridspan("worker", link)).start()).toList();
+          proxies.stream()
+              .map(proxy -> proxy.serve(here.gridspan("worker", link)).start())
+              .toList();
       portal.admin().await(job.id(), running -> job.attached() == 2);
       Result found = here.command("grep", "-rl", PASSWORD, "data/sites").run();
       assertThat(found.out()).as("files of the site with the password").isEmpty();
@@ -104,7 +111,9 @@ final class ProxiedSitesTest {
         .run()
         .succeeded();
     start(
-        "https", "https.certificate = " + here.path("tls.crt"), "https.key = " + here.path("tls.key"));
+        "https",
+        "https.certificate = " + here.path("tls.crt"),
+        "https.key = " + here.path("tls.key"));
     for (ProxyServer proxy : proxies) {
       String options = proxy.blindness() + " -Djavax.net.ssl.trustStore=trust";
       Command search = client(proxy, "trace", "search", "--json");

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.function.UnaryOperator;
 
-/** Debian's tinyproxy for "http" or microsocks for "socks5", with a password, until the test ends. */
+/**
+ * Debian's tinyproxy for "http" or microsocks for "socks5", with a password, until the test ends.
+ */
 public final class ProxyServer {
   public static final String PASSWORD = "sesame4711";
 
@@ -35,7 +37,8 @@ public final class ProxyServer {
     process = place.apply(command).start();
     here.atEnd(() -> process.handle().destroyForcibly());
     String listener = ":%04X 00000000:0000 0A".formatted(port);
-    assertThat(Await.until(Duration.ofSeconds(30), () -> process.proc("net/tcp").contains(listener)))
+    assertThat(
+            Await.until(Duration.ofSeconds(30), () -> process.proc("net/tcp").contains(listener)))
         .as("the proxy listens: %s", process.soFar())
         .isTrue();
   }
@@ -49,7 +52,9 @@ public final class ProxyServer {
     return kind + "://me:" + password + "@" + address;
   }
 
-  /** An option of Java's after which it resolves no name, so that only the proxy knows localhost. */
+  /**
+   * An option of Java's after which it resolves no name, so that only the proxy knows localhost.
+   */
   public String blindness() {
     return "-Djdk.net.hosts.file=" + here.write("no-hosts", "");
   }
