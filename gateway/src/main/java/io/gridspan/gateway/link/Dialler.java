@@ -24,9 +24,6 @@ final class Dialler {
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(400);
   private static final Duration PAUSE_AFTER_REFUSAL = Duration.ofSeconds(1);
 
-  /** TCP would repeat an unanswered call ever more rarely, and so miss the end of an outage. */
-  private static final Duration REDIAL_TIMEOUT = Duration.ofSeconds(3);
-
   private final Mesh mesh;
   private final Peer peer;
   private final Network network;
@@ -84,8 +81,7 @@ final class Dialler {
     void call() {
       busy = number < peer.wantedStreams();
       if (busy) {
-        Duration timeout = peer.link() == null ? Mesh.HANDSHAKE_DEADLINE : REDIAL_TIMEOUT;
-        network.caller().call(address, timeout, this);
+        network.caller().call(address, peer.patience(), this);
       }
     }
 
@@ -94,7 +90,7 @@ final class Dialler {
       lastError = "connected, but no answer";
       if (ticket.isPresent()) {
         Seat seat = new Seat(ticket.get().room(), mesh.name(), peer.name(), number);
-        RelayCall.start(channel, ticket.get(), seat, this);
+        RelayCall.start(channel, ticket.get(), seat, peer.patience(), this);
       } else {
         mesh.secureOutgoing(channel, connection -> new Call(this, connection));
       }
@@ -126,7 +122,7 @@ final class Dialler {
       if (mesh.name().compareTo(peer.name()) > 0) {
         mesh.secureOutgoing(channel, connection -> new Call(this, connection));
       } else {
-        mesh.answer(channel);
+        mesh.answer(channel, peer.patience());
         callAgainWhenClosed(channel);
       }
     }
@@ -183,7 +179,7 @@ final class Dialler {
       this.line = line;
       this.connection = connection;
       network.after(
-          peer.handshakeDeadline(),
+          peer.patience(),
           () -> {
             if (!answered) {
               connection.abandon(new IOException("connected, but no answer"));

@@ -104,7 +104,7 @@ public final class Mesh {
 
   /** Returns the port that was bound. */
   public int listen(InetSocketAddress address) throws IOException {
-    return network.listen(address, this::answer);
+    return network.listen(address, channel -> answer(channel, HANDSHAKE_DEADLINE));
   }
 
   /** Starts to dial and to wait. The sites are those of the settings, with any ports filled in. */
@@ -221,13 +221,22 @@ public final class Mesh {
     connection.open(tls.newDiallingHandler(channel.alloc()), handshake.apply(connection));
   }
 
-  void answer(Channel channel) {
+  void answer(Channel channel, Duration deadline) {
     if (absence.isLeaving() && links().isEmpty()) {
       channel.close();
       return;
     }
     LinkConnection connection = new LinkConnection(channel, afterReads);
     connection.open(tls.newListeningHandler(channel.alloc()), new Answer(this, lobby, connection));
+    if (deadline.compareTo(HANDSHAKE_DEADLINE) < 0) {
+      network.after(
+          deadline,
+          () -> {
+            if (lobby.leave(channel)) {
+              connection.abandon(null);
+            }
+          });
+    }
   }
 
   void establish(Admission.Accept accepted, LinkConnection connection) {

@@ -109,7 +109,7 @@ public final class Obituary {
       }
       String room = relay.get().ticket().room();
       Seat seat = new Seat(room, settings.name(), settings.sites().name(site), STREAM);
-      RelayCall.start(channel, relay.get().ticket(), seat, this);
+      RelayCall.start(channel, relay.get().ticket(), seat, LIFETIME, this);
     }
 
     @Override

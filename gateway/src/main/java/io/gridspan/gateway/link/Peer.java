@@ -14,8 +14,8 @@ final class Peer implements Link.Owner {
 
   private static final String FORGOTTEN = "its gateway has given up the link, or was started again";
 
-  /** A call that began in an outage must not outlast it by much. */
-  private static final Duration REJOIN_DEADLINE = Duration.ofSeconds(4);
+  /** A call that began in an outage must not outlast it by much, as TCP's retries would. */
+  private static final Duration REJOIN_DEADLINE = Duration.ofSeconds(3);
 
   private final int site;
   private final Mesh.Shared shared;
@@ -66,8 +66,11 @@ final class Peer implements Link.Owner {
     return link != null ? link.wantedStreams() : absence.missing().contains(site) ? 1 : 0;
   }
 
-  Duration handshakeDeadline() {
-    return link == null || link.hasStreams() ? Mesh.HANDSHAKE_DEADLINE : REJOIN_DEADLINE;
+  /** For each step of a call. */
+  Duration patience() {
+    return link == null || (link.hasStreams() && !link.isDown())
+        ? Mesh.HANDSHAKE_DEADLINE
+        : REJOIN_DEADLINE;
   }
 
   LinkMessage.Place place(int stream) {

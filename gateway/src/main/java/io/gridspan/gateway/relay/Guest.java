@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A caller at the relay, from its first byte until it is paired. */
 final class Guest extends Prelude {
   /** Also keeps routers from forgetting a connection on which a site waits for hours. */
-  static final int HEARTBEAT_SECONDS = 5;
+  private static final int HEARTBEAT_SECONDS = 1;
 
   private final RelayKey key;
   private final Lobby lobby;

@@ -6,12 +6,11 @@ import io.gridspan.gateway.wire.ProtocolException;
 import io.netty.channel.Channel;
 import io.netty.handler.timeout.ReadTimeoutException;
 import io.netty.handler.timeout.ReadTimeoutHandler;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A site's call to a relay, which asks to be paired with one other site. */
 public final class RelayCall extends Prelude {
-  private static final int SILENCE_SECONDS = 4 * Guest.HEARTBEAT_SECONDS;
-
   /** How a call goes. Exactly one of the last three ends it. */
   public interface Events {
     /** The relay has admitted this site, and the other has not come. */
@@ -30,19 +29,24 @@ public final class RelayCall extends Prelude {
   private final RelayTicket ticket;
   private final Seat seat;
   private final Events events;
-  private final ReadTimeoutHandler silence = new ReadTimeoutHandler(SILENCE_SECONDS);
+  private final int silenceSeconds;
+  private final ReadTimeoutHandler silence;
   private boolean challenged;
 
-  private RelayCall(Channel channel, RelayTicket ticket, Seat seat, Events events) {
+  private RelayCall(
+      Channel channel, RelayTicket ticket, Seat seat, Duration patience, Events events) {
     super(channel);
     this.ticket = ticket;
     this.seat = seat;
     this.events = events;
+    this.silenceSeconds = (int) patience.toSeconds();
+    this.silence = new ReadTimeoutHandler(silenceSeconds);
   }
 
-  /** The channel has just connected to the relay. */
-  public static void start(Channel channel, RelayTicket ticket, Seat seat, Events events) {
-    RelayCall call = new RelayCall(channel, ticket, seat, events);
+  /** The channel has just connected to the relay, which may be silent for so long. */
+  public static void start(
+      Channel channel, RelayTicket ticket, Seat seat, Duration patience, Events events) {
+    RelayCall call = new RelayCall(channel, ticket, seat, patience, events);
     channel.pipeline().addLast(call.silence, call);
     call.send(new RelayMessage.Knock(call.seat));
   }
@@ -79,7 +83,7 @@ public final class RelayCall extends Prelude {
               + cause.getMessage()
               + "; check the address");
     } else if (cause instanceof ReadTimeoutException) {
-      events.onInterrupted("nothing came from it for " + SILENCE_SECONDS + " s");
+      events.onInterrupted("nothing came from it for " + silenceSeconds + " s");
     } else {
       events.onInterrupted(cause == null ? "it hung up" : Network.describe(cause));
     }

@@ -11,6 +11,7 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.embedded.EmbeddedChannel;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -76,7 +77,12 @@ class RelayFramesTest {
             .writeBytes(link);
     List<String> events = new ArrayList<>();
     EmbeddedChannel channel = new EmbeddedChannel();
-    RelayCall.start(channel, TICKET, new Seat(TICKET.room(), "a", "b", 0), new Recorder(events));
+    RelayCall.start(
+        channel,
+        TICKET,
+        new Seat(TICKET.room(), "a", "b", 0),
+        Duration.ofSeconds(10),
+        new Recorder(events));
     while (wire.isReadable()) {
       int count = Math.min(1 + random.nextInt(100), wire.readableBytes());
       channel.writeInbound(Unpooled.buffer().writeBytes(wire, count));
