@@ -13,8 +13,7 @@ static atomic_bool uses_ucx;
 
 #ifdef OPEN_MPI
 
-/* Returns the setting before. */
-static bool set_yielding(bool on) {
+bool gs_courtesy_set(bool on) {
     static _Atomic(void *) setter;
     if (!setter) setter = dlsym(RTLD_DEFAULT, "opal_progress_set_yield_when_idle");
     return setter && ((bool (*)(bool))(void *)setter)(on);
@@ -22,7 +21,7 @@ static bool set_yielding(bool on) {
 
 #else
 
-static bool set_yielding(bool on) { return on; }
+bool gs_courtesy_set(bool on) { return on; }
 
 /* MPICH has no such setting, but when it is built on UCX every idle round passes through here. */
 __attribute__((visibility("default"))) unsigned ucp_worker_progress(void *worker) {
@@ -48,7 +47,7 @@ __attribute__((visibility("default"))) unsigned ucp_worker_progress(void *worker
 static atomic_bool was_yielding;
 
 void gs_courtesy_begin(void) {
-    if (callers++ == 0) was_yielding = set_yielding(true);
+    if (callers++ == 0) was_yielding = gs_courtesy_set(true);
 }
 
 /* MPICH hangs over UCX's TCP if one rank closes its connections while another still polls in an
@@ -61,6 +60,6 @@ void gs_courtesy_finalize(void) {
 }
 
 int gs_courtesy_end(int result) {
-    if (--callers == 0) set_yielding(was_yielding);
+    if (--callers == 0) gs_courtesy_set(was_yielding);
     return result;
 }

@@ -2,6 +2,11 @@
  * oversubscribed ranks spin through whole time slices there. */
 #pragma once
 
+#include <stdbool.h>
+
+/* Whether Open MPI yields whenever it finds nothing to do. Returns the setting before. */
+bool gs_courtesy_set(bool on);
+
 void gs_courtesy_begin(void);
 
 /* For the rest of MPI_Finalize, which all ranks of the site have just reached. */

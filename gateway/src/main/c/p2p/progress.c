@@ -7,6 +7,7 @@
 #include "base/grid.h"
 #include "elastic/losses.h"
 #include "link/bell.h"
+#include "p2p/courtesy.h"
 #include "p2p/local.h"
 #include "p2p/remote.h"
 #include "p2p/shadow.h"
@@ -24,7 +25,7 @@ enum {
     NATIVE_QUIET_NS = 2000000,
     FRAME_SLEEP_NS = 400000,
     LONGEST_SLEEP_NS = 1000000,
-    BELL_SLEEP_NS = 3000000,
+    BELL_SLEEP_NS = 4000000,
     PORTABLE_SLEEP_NS = 900000000,
     MISSES_PER_YIELD = 8,
     GLANCING_ROUNDS = 64,
@@ -32,7 +33,7 @@ enum {
 };
 
 /* What can end a wait. A stream is the many frames of one large message. */
-typedef enum { ANYTHING, FRAME, STREAM, FRAME_OR_BELL } awaited;
+typedef enum { ANYTHING, FRAME, STREAM } awaited;
 
 unsigned gs_ticks, gs_spin_limit = SPINS_ALONE;
 
@@ -89,15 +90,7 @@ static void idle(gs_patience *patience, awaited what) {
     /* The caches are cold after a sleep. */
     int64_t work = patience->has_slept ? WORK_AFTER_SLEEP_NS : WORK_NS;
     if (!patience->quiet_since || now - patience->resumed_at > work) patience->quiet_since = now;
-    int64_t quiet = now - patience->quiet_since;
-    if (what == FRAME_OR_BELL && quiet > FRAME_QUIET_NS && !progressing &&
-        !gs_requests_are_polled()) {
-        patience->has_slept = true;
-        if (gs_bell_sleep(BELL_SLEEP_NS)) patience->quiet_since = 0;
-        patience->resumed_at = gs_now_ns();
-        return;
-    }
-    int64_t sleep = sleep_after(quiet, now, what);
+    int64_t sleep = sleep_after(now - patience->quiet_since, now, what);
     patience->has_slept = sleep > 0;
     patience->resumed_at = give_way(now, sleep);
 }
@@ -115,7 +108,6 @@ void gs_missed(void) {
 static awaited awaited_by(const gs_request *request) {
     /* Another thread may read the frame, and leave this one asleep. */
     if (gs_threads || GS_IS_PORTABLE) return ANYTHING;
-    if (request->is_collective && gs_bells_work) return FRAME_OR_BELL;
     if (request->remote.peer) return request->bytes > GS_CHUNK_BYTES ? STREAM : FRAME;
     const gs_queues *queues = request->posted_in;
     if (!queues || queues->held) return ANYTHING;
@@ -129,8 +121,35 @@ static bool is_glance(gs_patience *patience) {
     return patience->spins < GLANCING_ROUNDS && ++patience->spins % ROUNDS_PER_FULL_LOOK != 0;
 }
 
+/* One round of a wait that only a frame or a ring can end. */
+static void idle_until_rung(gs_patience *patience) {
+    int64_t before = gs_now_ns();
+    bool moved = gs_progress();
+    int64_t now = gs_now_ns();
+    if (moved || !patience->quiet_since || now - before > WORK_NS) {
+        patience->quiet_since = now;
+    } else if (gs_is_crowded() || now - patience->quiet_since > FRAME_QUIET_NS) {
+        if (gs_bell_sleep(BELL_SLEEP_NS)) patience->quiet_since = 0;
+    } else {
+        give_way(now, 0);
+    }
+}
+
+/* The site's MPI would yield at each look, perhaps to a thread that keeps the core for long. */
+static void await_collective(const gs_request *request) {
+    bool was_yielding = gs_courtesy_set(false);
+    for (gs_patience patience = {0}; !request->done;) {
+        if (gs_requests_are_polled())
+            idle(&patience, ANYTHING);
+        else
+            idle_until_rung(&patience);
+    }
+    gs_courtesy_set(was_yielding);
+}
+
 void gs_request_await(gs_request *request) {
     gs_tick();
+    if (request->is_collective && gs_bells_work && !progressing) await_collective(request);
     for (gs_patience patience = {0}; !gs_request_test(request);) {
         if (request->inner != MPI_REQUEST_NULL)
             gs_idle_native(&patience);

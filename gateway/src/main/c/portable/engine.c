@@ -32,6 +32,7 @@ bool gs_must_sleep(int64_t now) { return (void)now, false; }
 bool gs_bells_work;
 bool gs_bell_sleep(long nanoseconds) { return (void)nanoseconds, false; }
 
+bool gs_courtesy_set(bool on) { return on; }
 void gs_courtesy_begin(void) {}
 int gs_courtesy_end(int result) { return result; }
 

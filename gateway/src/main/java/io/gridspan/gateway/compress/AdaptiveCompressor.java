@@ -17,7 +17,7 @@ public final class AdaptiveCompressor {
   /**
    * Time that the link hides is still taken from the ranks, so of two close plans the faster wins.
    */
-  private static final double PROCESSOR_WEIGHT = 0.1;
+  private static final double PROCESSOR_WEIGHT = 0.8;
 
   /** Unless a yield this good would pay for a survey and a shuffle, no survey is made. */
   private static final double HOPED_KEPT = 0.25;

@@ -4,14 +4,12 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.PooledByteBufAllocator;
 import java.util.SplittableRandom;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Compresses made-up data on a thread of its own, until Java has compiled that code. Before then it
- * is up to twenty times slower, and slower than most links.
+ * Compresses made-up data until Java has compiled that code. Before then it is up to twenty times
+ * slower, and slower than most links.
  */
 public final class Practice {
-  private static final AtomicBoolean STARTED = new AtomicBoolean();
   private static final int CHUNK_BYTES = 64 * 1024;
   private static final int CHUNKS = 320;
   private static final int INTEGERS = 3;
@@ -19,16 +17,7 @@ public final class Practice {
 
   private Practice() {}
 
-  /** Does nothing after the first call. */
-  public static void start() {
-    if (!STARTED.getAndSet(true)) {
-      Thread thread = new Thread(Practice::run, "compression-practice");
-      thread.setDaemon(true);
-      thread.start();
-    }
-  }
-
-  private static void run() {
+  public static void run() {
     ByteBufAllocator allocator = PooledByteBufAllocator.DEFAULT;
     LinkCost slowLink = new LinkCost();
     slowLink.onRate(0.001, true);

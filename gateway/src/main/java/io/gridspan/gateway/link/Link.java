@@ -1,7 +1,6 @@
 package io.gridspan.gateway.link;
 
 import io.gridspan.core.job.Address;
-import io.gridspan.gateway.compress.Practice;
 import io.gridspan.gateway.net.Congestion;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.path.PathMeter;
@@ -77,6 +76,11 @@ final class Link implements Transport.Events {
 
   boolean hasStreams() {
     return !streams.isEmpty();
+  }
+
+  /** Whether it knows its path, and has the streams for it. */
+  boolean isTuned() {
+    return transport.pilot().meter().isSounded() && (!isLong || streams.size() >= wantedStreams);
   }
 
   boolean isDown() {
@@ -166,8 +170,8 @@ final class Link implements Transport.Events {
     if (meter.isSounded() && meter.isLong() != isLong) {
       isLong = meter.isLong();
       streams.values().forEach(member -> tune(member.connection));
-      if (isLong && shared.settings().compress()) {
-        Practice.start();
+      if (isLong) {
+        shared.events().onLongPath();
       }
     }
     int count = StreamCount.wanted(meter, tcpRestarts);
@@ -253,7 +257,7 @@ final class Link implements Transport.Events {
     void onSecond() {
       if (silentSeconds++ >= STREAM_SILENCE_SECONDS) {
         connection.abandon(new IOException("nothing came from it"));
-      } else if (connection.isWritable()) {
+      } else if (connection.channel().isWritable()) {
         connection.send(new LinkMessage.Heartbeat());
       }
     }

@@ -53,6 +53,7 @@ final class LinkConnection extends ChannelInboundHandlerAdapter implements Strea
   private final FrameReader reader;
   private final WireCounter wire = new WireCounter();
   private @Nullable Stage stage;
+  private boolean resting;
 
   LinkConnection(Channel channel, Runnable afterReads) {
     this.channel = channel;
@@ -96,7 +97,14 @@ final class LinkConnection extends ChannelInboundHandlerAdapter implements Strea
 
   @Override
   public boolean isWritable() {
-    return channel.isWritable();
+    return !resting && channel.isWritable();
+  }
+
+  /** Keeps packets off it, or lets them on again. Returns whether a rest begins with this. */
+  boolean rest(boolean stalled) {
+    boolean begins = stalled && !resting;
+    resting = stalled;
+    return begins;
   }
 
   @Override

@@ -8,6 +8,9 @@ public interface LinkEvents {
 
   void onMessage(int site, LinkMessage message);
 
+  /** Some link has turned out to cross the wide area. */
+  void onLongPath();
+
   /** One direction of a long link has carried so many bytes in a round trip. */
   void onProduct(int site, long bytes, boolean incoming);
 

@@ -173,6 +173,11 @@ public final class Mesh {
     limitClosing();
   }
 
+  /** Whether each link knows its path, and has the streams for it. */
+  public boolean isTuned() {
+    return links().stream().allMatch(Link::isTuned);
+  }
+
   /** Whether some link is down and may come back. */
   public boolean hasOutage() {
     return links().stream().anyMatch(Link::isDown);

@@ -2,6 +2,7 @@ package io.gridspan.gateway.link;
 
 import io.gridspan.gateway.compress.AdaptiveCompressor;
 import io.gridspan.gateway.compress.LinkCost;
+import io.gridspan.gateway.net.Congestion;
 import io.gridspan.gateway.packet.PacketSender;
 import io.gridspan.gateway.packet.Resequencer;
 import io.gridspan.gateway.packet.Stream;
@@ -12,6 +13,8 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Moves a link's frames and messages, in order and once each, over whatever streams it is given.
@@ -46,6 +49,9 @@ final class Transport {
   private final PacketSender sender;
   private final Resequencer arrivals;
   private final Receipts receipts;
+  private final List<LinkConnection> streams = new ArrayList<>();
+  private final Stalls stalls = new Stalls();
+  private long paceBytesPerSecond;
   private boolean pumpIsDue;
   private boolean closed;
 
@@ -82,12 +88,16 @@ final class Transport {
     return pilot;
   }
 
-  void addStream(Stream stream) {
+  void addStream(LinkConnection stream) {
+    streams.add(stream);
     sender.addStream(stream);
     pilot.onStreamAdded();
   }
 
-  void removeStream(Stream stream) {
+  void removeStream(LinkConnection stream) {
+    streams.remove(stream);
+    // Those that rest may be all that is left.
+    streams.forEach(other -> other.rest(false));
     sender.removeStream(stream);
     pilot.onStreamLost();
     receipts.hurry();
@@ -109,6 +119,11 @@ final class Transport {
   void pump() {
     if (closed) {
       return;
+    }
+    long loadBytes = chunks.queuedBytes() + sender.bytesInFlight();
+    limitPace(pilot.meter().paceBytesPerSecond(loadBytes));
+    if (stalls.hasAny() || (pilot.isLong() && loadBytes >= PAUSE_BYTES)) {
+      stalls.look(streams, pilot.meter().roundTripNs(), sender::sendElsewhere);
     }
     if (sender.pump() && !pumpIsDue) {
       pumpIsDue = true;
@@ -193,6 +208,14 @@ final class Transport {
       events.onPause();
     }
     pump();
+  }
+
+  private void limitPace(long bytesPerSecond) {
+    long share = bytesPerSecond / Math.max(1, streams.size() - 1);
+    if (share != paceBytesPerSecond) {
+      paceBytesPerSecond = share;
+      streams.forEach(stream -> Congestion.limitPace(stream.channel(), share));
+    }
   }
 
   private void onDelivered(ByteBuf buffer, int index, int size) {

@@ -6,6 +6,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
 import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.unix.IntegerUnixChannelOption;
 import io.netty.channel.unix.RawUnixChannelOption;
 import java.nio.ByteBuffer;
 
@@ -20,6 +21,12 @@ public final class Congestion {
   private static final int NAME_BYTES = 16;
   private static final RawUnixChannelOption ALGORITHM =
       new RawUnixChannelOption("TCP_CONGESTION", IPPROTO_TCP, TCP_CONGESTION, NAME_BYTES);
+
+  private static final int SOL_SOCKET = 1;
+  private static final int SO_MAX_PACING_RATE = 47;
+  private static final int UNLIMITED = -1;
+  private static final IntegerUnixChannelOption MAX_PACE =
+      new IntegerUnixChannelOption("SO_MAX_PACING_RATE", SOL_SOCKET, SO_MAX_PACING_RATE);
 
   /** Milliseconds' worth on a short path, and on each stream of a long one. */
   private static final long UNSENT_BYTES = 512 * 1024;
@@ -37,6 +44,21 @@ public final class Congestion {
       long bytes = longPath ? UNSENT_BYTES_IF_LONG : UNSENT_BYTES;
       channel.config().setOption(EpollChannelOption.TCP_NOTSENT_LOWAT, bytes);
     }
+  }
+
+  /** Has the kernel send no faster than this; 0 lifts the limit. */
+  public static void limitPace(Channel channel, long bytesPerSecond) {
+    if (channel instanceof EpollSocketChannel && channel.isActive()) {
+      boolean limited = bytesPerSecond > 0 && bytesPerSecond <= Integer.MAX_VALUE;
+      channel.config().setOption(MAX_PACE, limited ? (int) bytesPerSecond : UNLIMITED);
+    }
+  }
+
+  /** The segments that TCP now lets the connection have in flight, or a great many if unknown. */
+  public static long windowSegments(Channel channel) {
+    return channel instanceof EpollSocketChannel socket && channel.isActive()
+        ? socket.tcpInfo().sndCwnd()
+        : Long.MAX_VALUE;
   }
 
   /** Asks for the wanted algorithm. Returns whether the connection then keeps its speed. */

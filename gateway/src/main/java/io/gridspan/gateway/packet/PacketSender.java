@@ -88,6 +88,11 @@ public final class PacketSender {
 
   public void removeStream(Stream stream) {
     streams.remove(stream);
+    sendElsewhere(stream);
+  }
+
+  /** Sends again what this stream has yet to deliver. The other end drops what comes twice. */
+  public void sendElsewhere(Stream stream) {
     plain.onStreamLost(stream);
     bulk.onStreamLost(stream);
   }
@@ -178,8 +183,9 @@ public final class PacketSender {
       return streams.writableExpress();
     }
     boolean small = packet.size() <= MAX_EXPRESS_BYTES;
-    Stream stream = small && bulk.bytesInFlight() > 0 ? null : streams.nextCarrier();
-    return stream == null && small ? streams.writableExpress() : stream;
+    Stream express = small ? streams.writableExpress() : null;
+    Stream carrier = express != null && bulk.bytesInFlight() > 0 ? null : streams.nextCarrier();
+    return carrier != null ? carrier : express;
   }
 
   private int sendBulk() {

@@ -18,6 +18,14 @@ public final class PathMeter {
 
   private static final double MIN_GAIN = 1.4;
 
+  /** Leaves room to find that the path has become faster. */
+  private static final double PACE_GAIN = 1.8;
+
+  /** A path is believed to be long after so many pings and so much time. */
+  private static final int SOUNDING_TRIPS = 4;
+
+  private static final long SOUNDING_NS = 400_000_000;
+
   /** One late answer may be a busy processor's doing. */
   private static final int QUEUED_TRIPS_IF_FULL = 2;
 
@@ -25,9 +33,15 @@ public final class PathMeter {
   private final double[] rates = new double[10];
   private final Plateau plateau = new Plateau();
   private int quietTrips;
+  private long trips;
+  private long soundedNs;
+  private boolean isSounded;
   private int queuedTrips;
   private int rateSamples;
   private long roundTripNs;
+  private boolean lastWasQueued;
+  private long lastBytes;
+  private long lastElapsedNs;
   private double bytesPerNs;
   private double fullBytesPerNs;
   private double gain = MAX_GAIN;
@@ -45,16 +59,29 @@ public final class PathMeter {
         roundTripNs = Math.min(roundTripNs, sample);
       }
     }
+    soundedNs += tripNs;
+    isSounded |= !isLong() || (++trips >= SOUNDING_TRIPS && soundedNs >= SOUNDING_NS);
     boolean queued = tripNs > roundTripNs + roundTripNs / 4 + LONG_ROUND_TRIP_NS;
     queuedTrips = queued && !quiet ? queuedTrips + 1 : 0;
-    if (!quiet) {
-      gain = queued ? Math.max(MIN_GAIN, gain * 0.8) : Math.min(MAX_GAIN, gain + 0.1);
+    if (queuedTrips > 0) {
+      gain = Math.max(MIN_GAIN, gain * 0.8);
     }
   }
 
   /** So much arrived in a round. It is saturated if more was waiting from its start to its end. */
   public void onRound(long bytes, long elapsedNs, boolean saturated) {
     double rate = (double) bytes / Math.max(elapsedNs, Math.max(1, roundTripNs));
+    if (saturated || lastWasQueued) {
+      // What was held up behind one packet arrives all at once, so two rounds are taken together.
+      rate = Math.min(rate, (double) (bytes + lastBytes) / Math.max(1, elapsedNs + lastElapsedNs));
+    }
+    lastWasQueued = queuedTrips > 0;
+    lastBytes = bytes;
+    lastElapsedNs = elapsedNs;
+    if (queuedTrips == 0 && (saturated || !isFull())) {
+      gain = Math.min(MAX_GAIN, gain + 0.2);
+    }
+    boolean grows = rate > Plateau.GROWTH * bytesPerNs;
     // A round with too little to send says only that the path can do at least so much.
     if (saturated || rate > bytesPerNs) {
       rates[rateSamples++ % rates.length] = rate;
@@ -69,13 +96,15 @@ public final class PathMeter {
     if (!saturated) {
       plateau.reset();
     }
-    if ((saturated && plateau.isReachedWith(rate)) || queuedTrips >= QUEUED_TRIPS_IF_FULL) {
+    if ((saturated && plateau.isReachedWith(rate))
+        || (queuedTrips >= QUEUED_TRIPS_IF_FULL && !grows)) {
       onFull();
     }
   }
 
   /** The present rate is all that the path gives. */
   void onFull() {
+    gain = isFull() ? gain : MIN_GAIN;
     fullBytesPerNs = bytesPerNs;
   }
 
@@ -86,7 +115,7 @@ public final class PathMeter {
 
   /** Whether there are enough round trips for one to be free of a cold start. */
   public boolean isSounded() {
-    return quietTrips >= (roundTripNs < 5 * LONG_ROUND_TRIP_NS ? 8 : 3);
+    return isSounded;
   }
 
   public boolean isLong() {
@@ -105,6 +134,14 @@ public final class PathMeter {
   /** The bytes that a round trip has been seen to carry. */
   public long productBytes() {
     return (long) (bytesPerNs * roundTripNs);
+  }
+
+  /**
+   * The speed that TCP should keep below while so much is to be sent, or 0. At its own, the start
+   * of a full window could overflow a queue.
+   */
+  public long paceBytesPerSecond(long loadBytes) {
+    return isLong() && loadBytes > productBytes() ? (long) (PACE_GAIN * fullBytesPerNs * 1e9) : 0;
   }
 
   public long windowBytes() {

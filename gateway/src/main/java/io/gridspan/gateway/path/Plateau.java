@@ -2,7 +2,7 @@ package io.gridspan.gateway.path;
 
 /** Notices when a rate that TCP was raising round by round has stopped growing. */
 final class Plateau {
-  private static final double GROWTH = 1.15;
+  static final double GROWTH = 1.15;
   private static final int FLAT_ROUNDS = 3;
 
   private double best;

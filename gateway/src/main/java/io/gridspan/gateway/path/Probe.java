@@ -3,10 +3,14 @@ package io.gridspan.gateway.path;
 /**
  * Measures a long path with padding, in a pause after a burst. TCP sends no faster than it has seen
  * the path deliver, so a program that sends bursts would take half a round trip over each for ever.
- * A probe goes on until a round trip carries several such bursts, or the path is full.
+ * A probe goes on until a round trip carries many such bursts, or the path is full.
  */
 public final class Probe {
-  private static final int BURSTS_PER_ROUND_TRIP = 8;
+  /** With fewer, a burst takes a tenth of a round trip at TCP's pace, and a probe is worthwhile. */
+  private static final int FEW_BURSTS = 4;
+
+  /** So many more that the next probe is far off. */
+  private static final int BURSTS_PER_ROUND_TRIP = 40;
 
   /** A new TCP connection sends this much at once. */
   private static final int FIRST_WINDOW_BYTES = 14 * 1024;
@@ -63,9 +67,8 @@ public final class Probe {
       return;
     }
     servedBurstBytes = largestBurstBytes;
-    long target = BURSTS_PER_ROUND_TRIP * servedBurstBytes;
-    if (again || !(meter.isFull() || isNear(meter.productBytes(), target))) {
-      targetBytes = target;
+    if (again || !(meter.isFull() || meter.productBytes() >= FEW_BURSTS * servedBurstBytes)) {
+      targetBytes = BURSTS_PER_ROUND_TRIP * servedBurstBytes;
       firstBytes = Math.max((long) streams * FIRST_WINDOW_BYTES, again ? 0 : meter.productBytes());
       limitBytes = firstBytes;
       reachedBytes = 0;

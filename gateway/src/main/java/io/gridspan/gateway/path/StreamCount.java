@@ -32,6 +32,8 @@ public final class StreamCount {
       return LEAST;
     }
     double product = Math.max(meter.bytesPerNs(), ASSUMED_BYTES_PER_NS) * meter.roundTripNs();
-    return restarts ? MOST : (int) Math.min(MOST, 1 + Math.ceil(product / BYTES_PER_STREAM));
+    return restarts
+        ? MOST
+        : (int) Math.min(MOST, 1 + Math.max(1, Math.round(product / BYTES_PER_STREAM)));
   }
 }

@@ -20,7 +20,7 @@ public final class ControlFrames {
   private static final int VERSION = 1;
 
   private static final int GREETING = 1;
-  private static final int HELLO = 2;
+  static final int HELLO = 2;
   private static final int WELCOME = 3;
   private static final int ABORT = 4;
   private static final int BYE = 5;
@@ -29,7 +29,7 @@ public final class ControlFrames {
   private static final int WANT = 17;
   private static final int GRANT = 18;
 
-  private static final int RANK_ROLE = 1;
+  static final int RANK_ROLE = 1;
   private static final int KEEPER_ROLE = 2;
   private static final int ENTERING_ROLE = 3;
   private static final int UNFIT_ROLE = 4;

@@ -58,6 +58,7 @@ public final class Gateway implements AutoCloseable {
   private final Course course;
   private final ConnectService connections;
   private final Mesh mesh;
+  private final Readiness readiness;
   private final RankServer ranks;
   private final Optional<Recording> recording;
   private @Nullable Guests guests;
@@ -96,6 +97,9 @@ public final class Gateway implements AutoCloseable {
     connections = new ConnectService(settings.sites(), settings.self(), router, network, wiring);
     router.addConnections(connections);
     mesh = new Mesh(settings, network, tls, router, wiring, log);
+    readiness =
+        new Readiness(
+            mesh, network, () -> Drill.start(tls, network.usesEpoll(), settings.compress()));
     ranks =
         new RankServer(
             endpoints.range(settings.self()),
@@ -326,6 +330,11 @@ public final class Gateway implements AutoCloseable {
     }
 
     @Override
+    public void onLongPath() {
+      readiness.onLongPath();
+    }
+
+    @Override
     public void onProduct(int site, long bytes, boolean incoming) {
       router.onProduct(site, bytes, incoming);
     }
@@ -365,10 +374,13 @@ public final class Gateway implements AutoCloseable {
 
     @Override
     public void welcomeRanks() {
-      ranks.welcomeAll();
-      if (guests != null) {
-        guests.start();
-      }
+      readiness.whenReady(
+          () -> {
+            ranks.welcomeAll();
+            if (guests != null) {
+              guests.start();
+            }
+          });
     }
 
     @Override

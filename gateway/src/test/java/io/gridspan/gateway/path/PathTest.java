@@ -59,10 +59,10 @@ class PathTest {
   @Test
   void paddingIsInProportionToTheBurstAndComesOnce() {
     sound(TRIP_NS);
-    assertThat(burst(100_000)).isBetween(800_000L, 2_000_000L);
+    assertThat(burst(20_000)).isBetween(800_000L, 3_000_000L);
     assertThat(meter.isFull()).isFalse();
-    assertThat(burst(150_000)).isZero();
-    assertThat(burst(1_000_000)).isBetween(8_000_000L, 20_000_000L);
+    assertThat(burst(100_000)).isZero();
+    assertThat(burst(250_000)).isBetween(10_000_000L, 30_000_000L);
   }
 
   @Test
@@ -95,6 +95,8 @@ class PathTest {
     assertThat(meter.roundTripNs()).isEqualTo(TRIP_NS);
     assertThat(meter.windowBytes()).isBetween(PRODUCT, 3 * PRODUCT / 2);
     assertThat(burst(16_000_000)).isZero();
+    assertThat(meter.paceBytesPerSecond(2 * PRODUCT)).isBetween(125_000_000L, 250_000_000L);
+    assertThat(meter.paceBytesPerSecond(PRODUCT / 2)).isZero();
   }
 
   @Test
