@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A link to another site, from its first connection to its end. Connections come and go. */
 final class Link implements Transport.Events {
   private static final int STREAM_SILENCE_SECONDS = 5;
+  private static final int DRAINING_SECONDS = 10;
   private static final String CLOSED = "its gateway has closed the link";
 
   interface Owner {
@@ -42,6 +43,8 @@ final class Link implements Transport.Events {
   private int wantedStreams = StreamCount.LEAST;
   private boolean isLong;
   private boolean tcpRestarts;
+  private @Nullable String reportedEnd;
+  private int secondsSinceReport;
   private boolean closing;
   private boolean ended;
 
@@ -58,7 +61,7 @@ final class Link implements Transport.Events {
     this.tally = tally;
     this.owner = owner;
     transport = new Transport(site, shared, tally, this);
-    outage = new Outage(shared.settings(), site, relay, this::tell);
+    outage = new Outage(shared.settings(), site, relay, shared.log());
   }
 
   FrameTarget frames() {
@@ -102,6 +105,7 @@ final class Link implements Transport.Events {
       connection.abandon(null);
       return;
     }
+    reportedEnd = null;
     streams.put(number, member);
     connection.establish(member, tally);
     tune(connection);
@@ -127,8 +131,13 @@ final class Link implements Transport.Events {
     }
     List.copyOf(streams.values()).forEach(Member::onSecond);
     transport.pilot().onSecond();
+    if (reportedEnd != null && ++secondsSinceReport > DRAINING_SECONDS) {
+      reportedEnd = null;
+    }
     transport.pump();
-    outage.onSecond().ifPresent(why -> end(why, "it heard nothing for too long and gave up"));
+    outage
+        .onSecond(transport.isStuck())
+        .ifPresent(why -> end(why, "it heard nothing for too long and gave up"));
   }
 
   /** Brings the tally up to date. */
@@ -147,6 +156,15 @@ final class Link implements Transport.Events {
 
   void closeAtOnce() {
     lose("the link was closed");
+  }
+
+  /** Loses it once its last stream has drained. A new one shows that the report was of a double. */
+  void loseWhenDrained(String why) {
+    secondsSinceReport = 0;
+    reportedEnd = why;
+    if (streams.isEmpty()) {
+      lose(why);
+    }
   }
 
   void lose(String why) {
@@ -205,12 +223,6 @@ final class Link implements Transport.Events {
     Congestion.limitUnsentBytes(connection.channel(), isLong);
     if (isLong && connection.channel().isActive()) {
       tcpRestarts = !Congestion.choose(connection.channel());
-    }
-  }
-
-  private void tell(String news) {
-    if (!closing) {
-      shared.log().accept(news);
     }
   }
 
@@ -308,6 +320,9 @@ final class Link implements Transport.Events {
       if (cause == null || LinkConnection.isOfTheNetwork(cause)) {
         tally.onStreamLost(number);
         outage.onError(cause == null ? "the connection was closed" : Network.describe(cause));
+        if (reportedEnd != null) {
+          loseWhenDrained(reportedEnd);
+        }
         transport.pump();
       } else {
         String why = Network.describe(cause);

@@ -271,11 +271,17 @@ public final class Mesh {
   }
 
   private void onSecond() {
-    links().forEach(Link::onSecond);
+    network.after(SECOND, this::onSecond);
+    for (Link link : links()) {
+      try {
+        link.onSecond();
+      } catch (RuntimeException | OutOfMemoryError e) {
+        link.lose(Network.describe(e));
+      }
+    }
     if (hurried) {
       links().stream().filter(Link::isDown).forEach(Link::closeAtOnce);
     }
     recentStats = stats();
-    network.after(SECOND, this::onSecond);
   }
 }

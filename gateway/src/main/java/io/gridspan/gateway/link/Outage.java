@@ -12,11 +12,15 @@ final class Outage {
   /** For the calls that are under way when the network comes back. */
   private static final int GRACE_SECONDS = 5;
 
+  /** A slow path may take this long over one packet. */
+  private static final int MIN_STUCK_SECONDS = 60;
+
   private final String here;
   private final String link;
   private final long limitSeconds;
   private final Consumer<String> log;
   private int silentSeconds;
+  private int stuckSeconds;
   private String lastError = "";
 
   Outage(LinkSettings settings, int site, Optional<Address> relay, Consumer<String> log) {
@@ -48,8 +52,14 @@ final class Outage {
     lastError = error;
   }
 
-  /** Returns the reason if the link is to be given up. */
-  Optional<String> onSecond() {
+  /** Returns the reason if the link is to be given up. It is stuck if nothing sent has arrived. */
+  Optional<String> onSecond(boolean stuck) {
+    stuckSeconds = stuck ? stuckSeconds + 1 : 0;
+    if (stuckSeconds > Math.max(limitSeconds, MIN_STUCK_SECONDS) + 2 * GRACE_SECONDS) {
+      return Optional.of(
+          "%s has carried heartbeats but no data for %d s; check the MTU of tunnels on its path"
+              .formatted(link, stuckSeconds));
+    }
     int seconds = silentSeconds++;
     if (seconds >= limitSeconds + Math.min(limitSeconds, GRACE_SECONDS)) {
       return Optional.of(

@@ -83,7 +83,9 @@ final class Peer implements Link.Owner {
       return Optional.of(new Admission.Accept(site, place));
     }
     if (place.token() == 0) {
-      onStranger("its gateway was killed");
+      if (link != null) {
+        link.loseWhenDrained("its gateway was killed");
+      }
       return Optional.of(new Admission.HangUp());
     }
     if (place.peerToken() != 0 && place.peerToken() != token) {

@@ -2,6 +2,8 @@ package io.gridspan.gateway.link;
 
 import io.gridspan.gateway.net.Congestion;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -16,6 +18,10 @@ final class Stalls {
 
   private static final int LOOKS_PER_ROUND_TRIP = 8;
 
+  /** A window that has shrunk after a loss grows again only by being used. */
+  private static final long MAX_REST_NS = 700_000_000;
+
+  private final Map<LinkConnection, Long> sinceNs = new HashMap<>();
   private long lastLookNs = System.nanoTime();
 
   private boolean hasAny;
@@ -42,9 +48,15 @@ final class Stalls {
       index++;
     }
     hasAny = false;
+    sinceNs.keySet().retainAll(streams);
     index = 0;
     for (LinkConnection stream : streams) {
       boolean stalled = windows[index++] <= STALLED_SEGMENTS && healthy > 0;
+      if (stalled) {
+        stalled = nowNs - sinceNs.computeIfAbsent(stream, unused -> nowNs) < MAX_REST_NS;
+      } else {
+        sinceNs.remove(stream);
+      }
       hasAny |= stalled;
       if (stream.rest(stalled)) {
         onStalled.accept(stream);

@@ -52,6 +52,7 @@ final class Transport {
   private final List<LinkConnection> streams = new ArrayList<>();
   private final Stalls stalls = new Stalls();
   private long paceBytesPerSecond;
+  private boolean hasSettledAny;
   private boolean pumpIsDue;
   private boolean closed;
 
@@ -114,6 +115,13 @@ final class Transport {
   /** Whether the other end has every message. */
   boolean isSettled() {
     return sender.isPlainSettled();
+  }
+
+  /** Whether packets are in flight, and none has been acknowledged since the last call. */
+  boolean isStuck() {
+    boolean stuck = !hasSettledAny && sender.bytesInFlight() > 0;
+    hasSettledAny = false;
+    return stuck;
   }
 
   void pump() {
@@ -199,6 +207,7 @@ final class Transport {
 
   private void onReceipt(LinkMessage.Receipt receipt) {
     long settledBytes = sender.onAcknowledged(receipt.nextPlain(), receipt.nextBulk());
+    hasSettledAny |= settledBytes > 0;
     if (pilot.onReceipt(receipt, settledBytes)) {
       PathMeter meter = pilot.meter();
       cost.onRate(meter.isLong() ? meter.bytesPerNs() : 0, meter.isFull());

@@ -4,6 +4,7 @@ import io.gridspan.gateway.wire.Frames;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
@@ -28,7 +29,7 @@ public final class PretendedRank implements Closeable {
   public PretendedRank(int endpoint, int port, RankCredentials credentials) throws IOException {
     this.endpoint = endpoint;
     socket = new Socket(Proxy.NO_PROXY);
-    socket.connect(new InetSocketAddress("127.0.0.1", port), TIMEOUT_MS);
+    socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), TIMEOUT_MS);
     socket.setTcpNoDelay(true);
     socket.setSoTimeout(TIMEOUT_MS);
     in = new DataInputStream(socket.getInputStream());

@@ -8,7 +8,9 @@ import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.rank.PretendedRank;
 import io.gridspan.gateway.rank.RankCredentials;
 import io.gridspan.gateway.tls.JobTls;
+import io.netty.util.NetUtil;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Optional;
@@ -22,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * each frame would meanwhile take a millisecond or two longer.
  */
 final class Drill {
-  private static final InetSocketAddress LOOPBACK = new InetSocketAddress("127.0.0.1", 0);
+  private static final InetSocketAddress LOOPBACK =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
   private static final int ROUND_TRIPS = 200;
   private static final int[] BYTES = {8, 8, 1000, 8, 16_000, 8, 8, 0, 64, 256 * 1024};
 
@@ -63,7 +66,8 @@ final class Drill {
         Gateway b = gateway(1, name, new Network("drill-b", epoll), tls, credentials);
         PretendedRank first = new PretendedRank(0, a.listenForRanks(LOOPBACK), credentials);
         PretendedRank second = new PretendedRank(1, b.listenForRanks(LOOPBACK), credentials)) {
-      b.connect(Sites.parse("a:1@127.0.0.1:" + a.listenForSites(LOOPBACK), "b:1"), false);
+      var address = new InetSocketAddress(LOOPBACK.getAddress(), a.listenForSites(LOOPBACK));
+      b.connect(Sites.parse("a:1@" + NetUtil.toSocketAddressString(address), "b:1"), false);
       first.skipFrame();
       second.skipFrame();
       for (int i = 0; i < ROUND_TRIPS; i++) {

@@ -376,6 +376,9 @@ public final class Gateway implements AutoCloseable {
     public void welcomeRanks() {
       readiness.whenReady(
           () -> {
+            if (stopping.isDone()) {
+              return;
+            }
             ranks.welcomeAll();
             if (guests != null) {
               guests.start();

@@ -156,7 +156,11 @@ public final class Router implements FrameSink {
     route.share.onQueued(size);
     route.target.onFrame(buffer, index, size);
     long queuedBytes = route.target.queuedBytes();
-    long limit = route.limit + (endpoints.isGuest(destination) ? 0 : reserve.queueBytes());
+    long limit =
+        route.limit
+            + (endpoints.isGuest(destination) && self == Endpoints.GUESTS_SITE
+                ? 0
+                : reserve.queueBytes());
     if (queuedBytes > limit && queuedBytes - quota.settle(route.share) > limit) {
       onOverflow(destination, queuedBytes);
     }
