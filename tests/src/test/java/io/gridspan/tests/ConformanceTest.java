@@ -24,9 +24,25 @@ final class ConformanceTest {
   @ParameterizedTest(name = "{0}")
   @ValueSource(
       strings = {
-        "progress", "matching", "flow", "contexts", "reductions", "constants", "lifetimes",
-        "errors", "cancel", "buffered", "datatypes", "requests", "groups", "communicators",
-        "attributes", "topology", "threads", "refused", "intercomms", "persistent", "graphs"
+        "progress",
+        "matching",
+        "reductions",
+        "constants",
+        "lifetimes",
+        "errors",
+        "cancel",
+        "buffered",
+        "datatypes",
+        "requests",
+        "groups",
+        "communicators",
+        "attributes",
+        "topology",
+        "threads",
+        "refused",
+        "intercomms",
+        "persistent",
+        "graphs"
       })
   void twoSites(String program) throws IOException {
     pass("a:2:openmpi b:3:mpich", program);
@@ -47,6 +63,13 @@ final class ConformanceTest {
   @Tag("long")
   void threeSites(String program) throws IOException {
     pass("a:3:mpich b:1:mpich c:2:openmpi", program);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @ValueSource(strings = {"flow", "contexts"})
+  @Tag("long")
+  void twoSitesAtLength(String program) throws IOException {
+    twoSites(program);
   }
 
   @Test

@@ -31,6 +31,7 @@ final class ConnIoTest {
   @RegisterExtension final Workspace here = new Workspace();
 
   @Test
+  @Tag("long")
   void onlyAnApplicationsStripesAndChangesCrossTheLink() throws IOException {
     write("a/data/field", words(FIELD_WORDS));
     Files.setPosixFilePermissions(
@@ -164,6 +165,7 @@ final class ConnIoTest {
 
   /** The publisher comes after the other world has asked, and its ranks end before the release. */
   @Test
+  @Tag("long")
   void publisherMayStartLaterAndEndEarlier() throws IOException {
     write("a/field", words(FIELD_WORDS));
     Job job = worlds("first", "second").with("--publish", "field@a=field");

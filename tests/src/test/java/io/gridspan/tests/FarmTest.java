@@ -26,6 +26,7 @@ final class FarmTest {
   @RegisterExtension final Workspace here = new Workspace();
 
   @Test
+  @Tag("long")
   void theFarmAndFortranRunUnderEachPlainMpiAndAcrossSites() {
     here.gridspan("header", "header").run().succeeded();
     Arrays.stream(Mpi.values()).map(this::build).toList().forEach(run -> run.finish().succeeded());

@@ -106,6 +106,7 @@ final class FaultTest {
   }
 
   @Test
+  @Tag("long")
   void frozenSiteIsGivenUp() {
     Job job = apart().with("--silence", 3).running(program, "linger");
     Running survivor = job.as("a").start();
@@ -127,6 +128,7 @@ final class FaultTest {
   }
 
   @Test
+  @Tag("long")
   void controlCReachesASiteStartedApart() {
     Job job = apart().running(program, "stubborn");
     Running a = job.as("a").start();

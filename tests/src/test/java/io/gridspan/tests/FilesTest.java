@@ -57,6 +57,7 @@ final class FilesTest {
   }
 
   @Test
+  @Tag("long")
   void everyDatatypeIsAView() {
     here.job("a:1:openmpi b:1:mpich c:1:openmpi").running(Programs.c("file_views"), 1, 150).pass();
   }

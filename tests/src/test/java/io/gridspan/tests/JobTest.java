@@ -110,6 +110,7 @@ final class JobTest {
   }
 
   @Test
+  @Tag("long")
   void threeSitesStartApart() {
     Job job =
         here.job(

@@ -58,6 +58,7 @@ final class RealProgramsTest {
   @RegisterExtension final Workspace here = new Workspace();
 
   @Test
+  @Tag("long")
   void scalapackOnOpenMpiAndMpich() throws IOException {
     Files.copy(Path.of("/usr/share/scalapack/LU.dat"), here.path("LU.dat"));
     Job job = here.job("a:2:openmpi b:2:mpich").running(scalapack().resolve("{mpi}-tests/xdlu"));

@@ -37,6 +37,7 @@ final class RelayedJobTest {
   }
 
   @Test
+  @Tag("long")
   void sitesWithAndWithoutAnAddressMeetThoughTheRelayIsLateAndRestarts() {
     Job job =
         job("c:1:mpich b:1:openmpi@127.0.0.1:" + Workspace.freePort() + " a:1:openmpi")

@@ -19,6 +19,7 @@ final class AgentTest {
   private final Api api = PORTAL.get().admin();
 
   @Test
+  @Tag("long")
   void enrolsOnceAndThenNeedsNeitherTokenNorAddress() {
     ExtraSite site = new ExtraSite(here, api, "once");
     here.write("token", "\uFEFF" + site.token() + "\r\n");

@@ -35,6 +35,7 @@ final class FarmGuestsTest {
   private final Portal portal = PORTAL.get();
 
   @Test
+  @Tag("long")
   void liarsAreCaughtRuleBreakersDismissedAndAStragglersTaskIsReassigned() throws IOException {
     try (FarmJob job = new FarmJob(portal, "a:1", FarmJob.ACCOUNTING, "200 2 rogues");
         Crowd crowd = new Crowd(job.openLink())) {

@@ -7,6 +7,7 @@ import io.gridspan.tests.support.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -39,6 +40,7 @@ final class HeaderJobsTest {
   private final Api api = PORTAL.get().admin();
 
   @Test
+  @Tag("long")
   void forCxxWithItsOwnCopyForAMakefileAndForFortran() throws IOException {
     long cxx =
         api.submit(

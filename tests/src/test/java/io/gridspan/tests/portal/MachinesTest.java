@@ -42,6 +42,7 @@ final class MachinesTest {
   private long job;
 
   @Test
+  @Tag("long")
   void aMachineWithAnotherMpiJoinsLeavesIsKilledAndStaysToTheEnd() throws IOException {
     submit("a:2:openmpi", 8, "go", "hold", "end");
     gridspan("join", job, "--site", "b:3:mpich", "--wait").succeeded();
