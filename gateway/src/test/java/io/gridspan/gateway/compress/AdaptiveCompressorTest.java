@@ -164,7 +164,7 @@ class AdaptiveCompressorTest {
   void searchesHarderOnASlowerLink() {
     codecNsPerByte = 3;
     byte[] text = Data.TEXT.bytes(CHUNK_BYTES, 1);
-    linkTakes(12);
+    linkTakes(9);
     Sent quick = send(text, Data.TEXT.element);
     linkTakes(400);
     Sent thorough = send(text, Data.TEXT.element);
