@@ -1,21 +1,12 @@
 package io.gridspan.agents.client;
 
+import io.gridspan.core.Sha256;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 
 /** The SHA-256 of the bytes that have passed, and their number. */
 final class Checksum {
-  private final MessageDigest digest;
+  private final MessageDigest digest = Sha256.start();
   private long bytes;
-
-  Checksum() {
-    try {
-      digest = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java has SHA-256", e);
-    }
-  }
 
   void add(byte[] buffer, int count) {
     digest.update(buffer, 0, count);
@@ -28,6 +19,6 @@ final class Checksum {
 
   /** To be asked once, at the end. */
   boolean is(String hexDigits) {
-    return HexFormat.of().formatHex(digest.digest()).equalsIgnoreCase(hexDigits);
+    return Sha256.finish(digest).equalsIgnoreCase(hexDigits);
   }
 }

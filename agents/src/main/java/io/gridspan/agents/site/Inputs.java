@@ -3,6 +3,7 @@ package io.gridspan.agents.site;
 import io.gridspan.agents.http.Refusal;
 import io.gridspan.agents.spool.PartFolder;
 import io.gridspan.core.FileErrors;
+import io.gridspan.core.Sha256;
 import io.gridspan.core.agent.Task;
 import io.gridspan.core.job.JobPath;
 import java.io.EOFException;
@@ -15,11 +16,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -110,19 +107,7 @@ final class Inputs {
   }
 
   private static boolean isIntact(Path file, Task.Input input) {
-    return onDisk(
-        () -> {
-          try (DigestInputStream in =
-              new DigestInputStream(
-                  Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
-            in.transferTo(OutputStream.nullOutputStream());
-            return HexFormat.of()
-                .formatHex(in.getMessageDigest().digest())
-                .equalsIgnoreCase(input.sha256());
-          } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every Java has SHA-256", e);
-          }
-        });
+    return onDisk(() -> Sha256.ofFile(file)).equalsIgnoreCase(input.sha256());
   }
 
   private interface DiskWork<T> {

@@ -1,17 +1,13 @@
 package io.gridspan.gateway.library;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.gridspan.core.FileTrees;
+import io.gridspan.core.Sha256;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -23,6 +19,7 @@ import java.util.function.Predicate;
  * only saves two processes from doing the same work.
  */
 final class CacheFolders {
+  private static final int KEY_DIGITS = 24;
   private static final Map<Path, Object> COMPILING = new ConcurrentHashMap<>();
 
   interface Compilation {
@@ -40,12 +37,7 @@ final class CacheFolders {
 
   /** A folder's name, from all that decides its contents. */
   static String key(String... inputs) {
-    try {
-      byte[] text = String.join("\n", inputs).getBytes(UTF_8);
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text), 0, 12);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java has SHA-256", e);
-    }
+    return Sha256.of(String.join("\n", inputs)).substring(0, KEY_DIGITS);
   }
 
   Path obtain(String key, Compilation compilation) throws IOException {

@@ -1,13 +1,10 @@
 package io.gridspan.portal.common;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import io.gridspan.core.Sha256;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** Random secrets, and the digests by which they and files are stored. */
+/** Random secrets, and the digests by which they are stored. */
 public final class Secrets {
   private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -22,14 +19,6 @@ public final class Secrets {
 
   /** Not for passwords, which can be guessed. */
   public static String hash(String text) {
-    return HexFormat.of().formatHex(sha256().digest(text.getBytes(UTF_8)));
-  }
-
-  public static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java has SHA-256", e);
-    }
+    return Sha256.of(text);
   }
 }

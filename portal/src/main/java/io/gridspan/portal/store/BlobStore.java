@@ -2,9 +2,9 @@ package io.gridspan.portal.store;
 
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.PrivateFiles;
+import io.gridspan.core.Sha256;
 import io.gridspan.portal.common.Commits;
 import io.gridspan.portal.common.Refusal;
-import io.gridspan.portal.common.Secrets;
 import io.gridspan.portal.settings.Settings;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +21,6 @@ import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -145,7 +144,7 @@ public class BlobStore {
      */
     public Blob put(InputStream in, LongConsumer meter) throws IOException {
       Path draft = incoming.resolve(UUID.randomUUID().toString());
-      MessageDigest digest = Secrets.sha256();
+      MessageDigest digest = Sha256.start();
       byte[] buffer = new byte[1 << 16];
       long size = 0;
       boolean reading = false;
@@ -163,7 +162,7 @@ public class BlobStore {
           out.write(buffer, 0, count);
         }
         file.force(true);
-        return keep(draft, new Blob(HexFormat.of().formatHex(digest.digest()), size));
+        return keep(draft, new Blob(Sha256.finish(digest), size));
       } catch (IOException e) {
         if (reading) {
           throw e;

@@ -2,10 +2,10 @@ package io.gridspan.portal.traces.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.gridspan.core.Sha256;
 import io.gridspan.core.Version;
 import io.gridspan.core.trace.Progress;
 import io.gridspan.portal.common.Refusal;
-import io.gridspan.portal.common.Secrets;
 import io.gridspan.portal.common.Sizes;
 import io.gridspan.portal.settings.Setting;
 import io.gridspan.portal.settings.Settings;
@@ -21,7 +21,6 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -127,7 +126,7 @@ public class RemoteFiles {
       throws IOException {
     long announced = connection.getContentLengthLong();
     checkSize(url, announced);
-    MessageDigest digest = Secrets.sha256();
+    MessageDigest digest = Sha256.start();
     Instant deadline = Instant.now().plus(GRACE);
     byte[] buffer = new byte[1 << 16];
     long size = 0;
@@ -150,10 +149,7 @@ public class RemoteFiles {
       throw failure(url, "the transfer broke off at byte " + size + " of " + announced);
     }
     String tag = String.valueOf(connection.getHeaderField("ETag"));
-    return new Fetched(
-        HexFormat.of().formatHex(digest.digest()),
-        size,
-        tag.matches("\"[!-~]{1,200}\"") ? tag : "");
+    return new Fetched(Sha256.finish(digest), size, tag.matches("\"[!-~]{1,200}\"") ? tag : "");
   }
 
   private void checkSize(String url, long bytes) {
