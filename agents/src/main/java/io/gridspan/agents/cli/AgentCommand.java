@@ -1,9 +1,9 @@
 package io.gridspan.agents.cli;
 
 import io.gridspan.agents.build.TextFiles;
-import io.gridspan.agents.host.Background;
 import io.gridspan.agents.site.Agent;
 import io.gridspan.agents.site.AgentOptions;
+import io.gridspan.core.Daemons;
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.proxy.ProxySettings;
@@ -70,7 +70,7 @@ final class AgentCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     Runtime.getRuntime().addShutdownHook(new Thread(AgentCommand::endDescendants));
     if (untilEof) {
-      Background.run("input", AgentCommand::exitAtEndOfInput);
+      Daemons.start("input", AgentCommand::exitAtEndOfInput);
     }
     try {
       new Agent(options(), this::say).run();

@@ -7,6 +7,7 @@ import io.gridspan.agents.client.JobLog;
 import io.gridspan.agents.client.JobSummary;
 import io.gridspan.agents.client.Terminal;
 import io.gridspan.agents.http.PortalClient;
+import io.gridspan.core.Daemons;
 import io.gridspan.core.api.JobView;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -41,18 +42,12 @@ final class ClientRehearsal {
   /** Gives up in time if something else has taken the answers, since nothing depends on it. */
   static void run() {
     FutureTask<Boolean> rehearsal = new FutureTask<>(ClientRehearsal::submit);
-    inBackground(rehearsal);
+    Daemons.start("rehearsal", rehearsal);
     try {
       rehearsal.get(20, TimeUnit.SECONDS);
     } catch (ExecutionException | InterruptedException | TimeoutException e) {
       // The commands then load these classes for themselves.
     }
-  }
-
-  private static void inBackground(Runnable task) {
-    Thread thread = new Thread(task, "rehearsal");
-    thread.setDaemon(true);
-    thread.start();
   }
 
   private static boolean submit() throws IOException, InterruptedException {
@@ -65,7 +60,7 @@ final class ClientRehearsal {
             .getCommand();
     try (ServerSocket portal =
         new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
-      inBackground(() -> answer(portal, JOB, OUTPUT, JOB));
+      Daemons.start("rehearsal", () -> answer(portal, JOB, OUTPUT, JOB));
       Terminal nowhere =
           new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
       JobApi api =

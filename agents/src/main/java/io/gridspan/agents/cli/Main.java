@@ -1,6 +1,7 @@
 package io.gridspan.agents.cli;
 
 import io.gridspan.agents.client.JobApi;
+import io.gridspan.core.Daemons;
 import io.gridspan.core.Version;
 import io.gridspan.gateway.launch.Run;
 import java.util.List;
@@ -96,9 +97,7 @@ public final class Main {
 
   /** Has another core load what a command needs, while this one reads its options. */
   private static void warmUp(Runnable loading) {
-    Thread thread = new Thread(loading, "warm-up");
-    thread.setDaemon(true);
-    thread.start();
+    Daemons.start("warm-up", loading);
   }
 
   private static int reportWrongCall(ParameterException error) {

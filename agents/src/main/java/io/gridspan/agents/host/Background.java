@@ -1,5 +1,6 @@
 package io.gridspan.agents.host;
 
+import io.gridspan.core.Daemons;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -7,13 +8,13 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Work on threads that never keep the process alive. */
+/** Work that gives a result, on threads that never keep the process alive. */
 public final class Background {
   private Background() {}
 
   public static <T> CompletableFuture<T> call(String name, Callable<T> work) {
     CompletableFuture<T> result = new CompletableFuture<>();
-    run(
+    Daemons.start(
         name,
         () -> {
           try {
@@ -23,13 +24,6 @@ public final class Background {
           }
         });
     return result;
-  }
-
-  public static Thread run(String name, Runnable work) {
-    Thread thread = new Thread(work, name);
-    thread.setDaemon(true);
-    thread.start();
-    return thread;
   }
 
   /** Waits until the work is done or has failed, for a limited time. */

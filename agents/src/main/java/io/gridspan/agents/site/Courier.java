@@ -3,6 +3,7 @@ package io.gridspan.agents.site;
 import io.gridspan.agents.spool.Endings;
 import io.gridspan.agents.spool.Pace;
 import io.gridspan.agents.spool.PartFolder;
+import io.gridspan.core.Daemons;
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.agent.Orders;
 import io.gridspan.core.agent.PartState;
@@ -32,7 +33,7 @@ final class Courier {
   private final Previews previews;
   private final Pace pace = new Pace();
   private final Semaphore news = new Semaphore(0);
-  private final Thread thread = new Thread(this::run, "courier");
+  private final Thread thread = Daemons.create("courier", this::run);
   private volatile Orders.Order order;
   private volatile boolean dismissed;
   private Orders.@Nullable Order written;
@@ -48,7 +49,6 @@ final class Courier {
     intake = new Intake(station, folder, () -> order);
     outputs = new Outputs(station.api(), folder);
     previews = new Previews(station.api(), folder);
-    thread.setDaemon(true);
   }
 
   /** The order for a part that the portal does not list. */

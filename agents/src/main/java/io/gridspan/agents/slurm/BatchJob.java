@@ -1,6 +1,6 @@
 package io.gridspan.agents.slurm;
 
-import io.gridspan.agents.host.Background;
+import io.gridspan.core.Daemons;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,7 +56,7 @@ public final class BatchJob {
 
   /** A job whose fate is unsure is never submitted again; it is looked for by its name. */
   public void start(List<String> arguments, Consumer<String> onFailure) {
-    Background.run(
+    Daemons.start(
         "slurm",
         () -> {
           try {

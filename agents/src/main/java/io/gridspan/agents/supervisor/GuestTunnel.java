@@ -2,6 +2,7 @@ package io.gridspan.agents.supervisor;
 
 import io.gridspan.agents.host.Background;
 import io.gridspan.agents.http.WebSockets;
+import io.gridspan.core.Daemons;
 import io.gridspan.core.guest.TunnelMessage;
 import io.gridspan.gateway.guest.GuestDoor;
 import java.io.IOException;
@@ -36,7 +37,7 @@ final class GuestTunnel implements AutoCloseable {
     this.secret = secret;
     this.door = door;
     this.log = log;
-    thread = Background.run("guests", this::keepOpen);
+    thread = Daemons.start("guests", this::keepOpen);
   }
 
   /** Sends the gateway's last messages first. */

@@ -5,6 +5,7 @@ import io.gridspan.agents.spool.Endings;
 import io.gridspan.agents.spool.Pace;
 import io.gridspan.agents.spool.PartFolder;
 import io.gridspan.agents.spool.Seat;
+import io.gridspan.core.Daemons;
 import io.gridspan.core.agent.Orders;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +23,7 @@ final class Watch implements AutoCloseable {
   Watch(PartFolder folder) {
     this.folder = folder;
     order = Orders.Order.of(folder.id(), Orders.Phase.PREPARE, "");
-    heartbeat = Background.run("heartbeat", this::beat);
+    heartbeat = Daemons.start("heartbeat", this::beat);
   }
 
   /** The latest order. A part whose folder was removed has nobody left to run for. */

@@ -1,8 +1,8 @@
 package io.gridspan.agents.worker;
 
-import io.gridspan.agents.host.Background;
 import io.gridspan.agents.http.Refusal;
 import io.gridspan.agents.http.WebSockets;
+import io.gridspan.core.Daemons;
 import io.gridspan.core.guest.GuestMessage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -61,7 +61,7 @@ final class Link implements Pipe {
     while (ending == null) {
       Call current = new Call();
       call = current;
-      Background.run("dial", () -> dial(current));
+      Daemons.start("dial", () -> dial(current));
       while (ending == null && current.breakage == null) {
         if (!waitUntil(current.heardMs + patienceMs / 2)) {
           onBroken(current, "the job is silent");

@@ -3,6 +3,7 @@ package io.gridspan.agents.worker;
 import io.gridspan.agents.host.Background;
 import io.gridspan.agents.http.Refusal;
 import io.gridspan.agents.http.WebSockets;
+import io.gridspan.core.Daemons;
 import io.gridspan.core.guest.GuestMessage;
 import java.io.IOException;
 import java.net.URI;
@@ -108,7 +109,7 @@ public final class MachineLink {
 
   private void start(String name, Step work) {
     threads.add(
-        Background.run(
+        Daemons.start(
             name,
             () -> {
               try {

@@ -1,5 +1,6 @@
 package io.gridspan.gateway.archive;
 
+import io.gridspan.core.Daemons;
 import io.gridspan.core.FileErrors;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,7 +29,8 @@ public final class Spool {
   private final Path folder;
   private final long limitBytes;
   private final Consumer<String> log;
-  private final ExecutorService writer = Executors.newSingleThreadExecutor(Spool::newThread);
+  private final ExecutorService writer =
+      Executors.newSingleThreadExecutor(task -> Daemons.create("spool", task));
 
   /** Those that a full disk had no room for. */
   private final List<Note> unwritten = new ArrayList<>();
@@ -107,11 +109,5 @@ public final class Spool {
     } catch (IOException e) {
       unwritten.add(note);
     }
-  }
-
-  private static Thread newThread(Runnable task) {
-    Thread thread = new Thread(task, "spool");
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -1,5 +1,6 @@
 package io.gridspan.gateway.files;
 
+import io.gridspan.core.Daemons;
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.job.FileStats;
 import io.gridspan.core.job.Outcome;
@@ -56,8 +57,9 @@ public final class FileService implements FrameSink {
   private final AtomicBoolean isForwardingDue = new AtomicBoolean();
   private final AtomicLong queuedBytes = new AtomicLong();
   private final AtomicBoolean isStarted = new AtomicBoolean();
-  private final Thread thread = daemon(this::work);
-  private final ExecutorService disk = Executors.newSingleThreadExecutor(FileService::daemon);
+  private final Thread thread = Daemons.create("files", this::work);
+  private final ExecutorService disk =
+      Executors.newSingleThreadExecutor(task -> Daemons.create("files", task));
   private volatile boolean isClosed;
 
   public FileService(FileSettings settings, Sites sites, int self, Wiring wiring) {
@@ -209,12 +211,6 @@ public final class FileService implements FrameSink {
       fail("its file service sent " + e.getMessage());
     }
     wiring.router().flush();
-  }
-
-  private static Thread daemon(Runnable task) {
-    Thread thread = new Thread(task, "files");
-    thread.setDaemon(true);
-    return thread;
   }
 
   private final class Office implements Desk.Office {

@@ -1,5 +1,6 @@
 package io.gridspan.gateway.files;
 
+import io.gridspan.core.Daemons;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.gateway.files.staging.Snapshot;
 import io.gridspan.gateway.files.wire.Fault;
@@ -65,8 +66,7 @@ public final class Staging {
       service.admitResults(snapshot);
       return false;
     }
-    Thread thread = new Thread(() -> deliver(snapshot, outcome, then), "staging");
-    thread.setDaemon(true);
+    Thread thread = Daemons.create("staging", () -> deliver(snapshot, outcome, then));
     delivery = thread;
     thread.start();
     return true;

@@ -1,5 +1,6 @@
 package io.gridspan.gateway.launch;
 
+import io.gridspan.core.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -11,7 +12,7 @@ final class OutputPump {
   private final InputStream in;
   private final MergedOutput out;
   private final Runnable onBrokenOutput;
-  private final Thread thread = new Thread(this::run, "output");
+  private final Thread thread = Daemons.create("output", this::run);
   private volatile boolean filtering;
   private volatile boolean writing;
   private volatile long lastActiveNs = System.nanoTime();
@@ -20,7 +21,6 @@ final class OutputPump {
     this.in = in;
     this.out = out;
     this.onBrokenOutput = onBrokenOutput;
-    thread.setDaemon(true);
   }
 
   void start() {

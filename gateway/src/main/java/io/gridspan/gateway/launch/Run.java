@@ -1,5 +1,6 @@
 package io.gridspan.gateway.launch;
 
+import io.gridspan.core.Daemons;
 import io.gridspan.core.job.FileStats;
 import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.LinkStats;
@@ -258,9 +259,6 @@ public final class Run {
   }
 
   private static Thread startThread(Runnable task) {
-    Thread thread = new Thread(task, "launch");
-    thread.setDaemon(true);
-    thread.start();
-    return thread;
+    return Daemons.start("launch", task);
   }
 }

@@ -3,6 +3,7 @@ package io.gridspan.portal.database;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.security.auth.module.UnixSystem;
+import io.gridspan.core.Daemons;
 import io.gridspan.core.PrivateFiles;
 import io.gridspan.core.ProcessId;
 import io.gridspan.portal.common.Ports;
@@ -43,7 +44,7 @@ public final class EmbeddedPostgres implements AutoCloseable {
   private final Path programs;
   private final List<String> disguise;
   private final int port;
-  private final Thread keeper = new Thread(this::keep, "postgres");
+  private final Thread keeper = Daemons.create("postgres", this::keep);
   private volatile boolean ready;
   private volatile boolean closed;
 
@@ -76,7 +77,7 @@ public final class EmbeddedPostgres implements AutoCloseable {
       postgres.create();
     }
     postgres.shutDown();
-    postgres.keeper.setDaemon(true);
+
     postgres.keeper.start();
     try {
       postgres.awaitConnections();

@@ -2,6 +2,7 @@ package io.gridspan.portal.guests;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import io.gridspan.core.Daemons;
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.PrivateFiles;
 import io.gridspan.core.ProcessId;
@@ -149,9 +150,7 @@ final class Compilation implements AutoCloseable {
   }
 
   private int await(Process compiler) throws IOException, InterruptedException {
-    Thread reader = new Thread(() -> copyMessages(compiler), "portable compiler's messages");
-    reader.setDaemon(true);
-    reader.start();
+    Thread reader = Daemons.start("portable compiler's messages", () -> copyMessages(compiler));
     long deadlineNs = System.nanoTime() + TIME_LIMIT.toNanos();
     while (!compiler.waitFor(LOOK_MILLIS, TimeUnit.MILLISECONDS)) {
       checkWanted();

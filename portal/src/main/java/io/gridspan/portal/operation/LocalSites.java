@@ -2,6 +2,7 @@ package io.gridspan.portal.operation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.gridspan.core.Daemons;
 import io.gridspan.core.PrivateFiles;
 import io.gridspan.portal.common.KitCommand;
 import io.gridspan.portal.people.Caller;
@@ -54,9 +55,7 @@ public class LocalSites {
     List<String> names = settings.list(Setting.LOCAL_SITES);
     for (String name : names) {
       enrolments.forLocalSite(name, admin.id());
-      Thread keeper = new Thread(() -> keep(name, admin), "site " + name);
-      keeper.setDaemon(true);
-      keeper.start();
+      Daemons.start("site " + name, () -> keep(name, admin));
     }
     Instant deadline = Instant.now().plus(PATIENCE);
     for (String name : names) {
@@ -103,9 +102,7 @@ public class LocalSites {
   private String runOnce(String name, Caller admin) throws InterruptedException {
     try {
       Process agent = launch(name, enrolments.forLocalSite(name, admin.id()).token());
-      Thread copier = new Thread(() -> copyLog(name, agent), "log of site " + name);
-      copier.setDaemon(true);
-      copier.start();
+      Daemons.start("log of site " + name, () -> copyLog(name, agent));
       return "it ended with status " + agent.waitFor();
     } catch (IOException | RuntimeException e) {
       return "it did not start: " + e.getMessage();

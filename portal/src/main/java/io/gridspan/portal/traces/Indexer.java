@@ -1,5 +1,6 @@
 package io.gridspan.portal.traces;
 
+import io.gridspan.core.Daemons;
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.api.TraceState;
 import io.gridspan.core.trace.BadTrace;
@@ -35,7 +36,7 @@ class Indexer {
   private final Indexes indexes;
   private final WordIndex words;
   private final List<Thread> threads =
-      List.of(new Thread(this::run, "indexer-1"), new Thread(this::run, "indexer-2"));
+      List.of(Daemons.create("indexer-1", this::run), Daemons.create("indexer-2", this::run));
   private volatile Instant nextSweep = Instant.MIN;
   private volatile boolean stopped;
 
@@ -50,10 +51,7 @@ class Indexer {
 
   @EventListener(ApplicationReadyEvent.class)
   void start() {
-    for (Thread thread : threads) {
-      thread.setDaemon(true);
-      thread.start();
-    }
+    threads.forEach(Thread::start);
   }
 
   /** It waits for no thread: all that they do can be cut short. */
