@@ -3,6 +3,7 @@ package io.gridspan.agents.site;
 import io.gridspan.agents.spool.Endings;
 import io.gridspan.agents.spool.Pace;
 import io.gridspan.agents.spool.PartFolder;
+import io.gridspan.core.Bell;
 import io.gridspan.core.Daemons;
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.agent.Orders;
@@ -13,8 +14,6 @@ import io.gridspan.gateway.launch.Nodes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Carries one part's orders to its folder, and its reports, output and results to the portal. */
@@ -32,7 +31,7 @@ final class Courier {
   private final Outputs outputs;
   private final Previews previews;
   private final Pace pace = new Pace();
-  private final Semaphore news = new Semaphore(0);
+  private final Bell news = new Bell();
   private final Thread thread = Daemons.create("courier", this::run);
   private volatile Orders.Order order;
   private volatile boolean dismissed;
@@ -70,7 +69,7 @@ final class Courier {
       // From here, since the courier's own thread may be waiting for the portal.
       writeOrder();
       pace.onEvent();
-      news.release();
+      news.ring();
     }
   }
 
@@ -78,7 +77,7 @@ final class Courier {
   void dismiss() {
     onOrder(dismissal(folder.id()));
     dismissed = true;
-    news.release();
+    news.ring();
   }
 
   private void run() {
@@ -88,7 +87,7 @@ final class Courier {
         try {
           deliver(backoff);
           while (!dismissed) {
-            news.acquire();
+            news.await();
           }
         } catch (IOException | RuntimeException e) {
           if (backoff.isFirst() && !dismissed) {
@@ -242,8 +241,6 @@ final class Courier {
   }
 
   private void pause(long millis) throws InterruptedException {
-    if (news.tryAcquire(millis, TimeUnit.MILLISECONDS)) {
-      news.drainPermits();
-    }
+    news.await(Duration.ofMillis(millis));
   }
 }

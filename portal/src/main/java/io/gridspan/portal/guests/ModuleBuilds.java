@@ -1,5 +1,6 @@
 package io.gridspan.portal.guests;
 
+import io.gridspan.core.Bell;
 import io.gridspan.core.FileErrors;
 import io.gridspan.portal.common.Refusal;
 import io.gridspan.portal.jobs.Modules;
@@ -7,13 +8,13 @@ import io.gridspan.portal.settings.Settings;
 import io.gridspan.portal.store.BlobStore;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -30,12 +31,12 @@ class ModuleBuilds {
   static final int AT_ONCE = 2;
 
   private static final Logger LOG = LoggerFactory.getLogger(ModuleBuilds.class);
-  private static final long TICK_SECONDS = 5;
+  private static final Duration TICK = Duration.ofSeconds(5);
 
   private final Modules modules;
   private final Settings settings;
   private final BlobStore store;
-  private final Semaphore bell = new Semaphore(0);
+  private final Bell bell = new Bell();
   private final Thread thread = new Thread(this::run, "portable builds");
   private final ExecutorService builders = Executors.newFixedThreadPool(AT_ONCE);
 
@@ -58,7 +59,7 @@ class ModuleBuilds {
 
   @EventListener(Modules.Moved.class)
   void ring() {
-    bell.release();
+    bell.ring();
   }
 
   @EventListener(ContextClosedEvent.class)
@@ -78,9 +79,7 @@ class ModuleBuilds {
         } catch (RuntimeException e) {
           LOG.error("the builds for portable nodes are held up: {}", e.toString());
         }
-        if (bell.tryAcquire(TICK_SECONDS, TimeUnit.SECONDS)) {
-          bell.drainPermits();
-        }
+        bell.await(TICK);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

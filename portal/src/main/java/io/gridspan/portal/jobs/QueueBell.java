@@ -1,23 +1,20 @@
 package io.gridspan.portal.jobs;
 
+import io.gridspan.core.Bell;
 import io.gridspan.portal.common.Commits;
 import java.time.Duration;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.springframework.stereotype.Component;
 
 /** Tells the dispatcher that the queue is worth another look. */
 @Component
 class QueueBell {
-  private final Semaphore rings = new Semaphore(0);
+  private final Bell bell = new Bell();
 
   void ring() {
-    Commits.afterwards(rings::release);
+    Commits.afterwards(bell::ring);
   }
 
   void await(Duration limit) throws InterruptedException {
-    if (rings.tryAcquire(limit.toMillis(), TimeUnit.MILLISECONDS)) {
-      rings.drainPermits();
-    }
+    bell.await(limit);
   }
 }

@@ -1,5 +1,6 @@
 package io.gridspan.portal.traces;
 
+import io.gridspan.core.Bell;
 import io.gridspan.core.api.TraceState;
 import io.gridspan.portal.common.Changes;
 import java.time.Duration;
@@ -7,8 +8,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -17,7 +16,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 @Component
 public class TraceChanges {
   private final Changes changes;
-  private final Semaphore work = new Semaphore(0);
+  private final Bell work = new Bell();
 
   /** Counts the transactions that are changing each trace. */
   private final Map<Long, Integer> changing = new HashMap<>();
@@ -53,7 +52,7 @@ public class TraceChanges {
           public void afterCompletion(int status) {
             ended(id);
             if (queued) {
-              work.release();
+              work.ring();
             }
           }
         });
@@ -62,13 +61,11 @@ public class TraceChanges {
   }
 
   void awaitWork(Duration patience) throws InterruptedException {
-    if (work.tryAcquire(patience.toMillis(), TimeUnit.MILLISECONDS)) {
-      work.drainPermits();
-    }
+    work.await(patience);
   }
 
   void wakeIndexer() {
-    work.release();
+    work.ring();
   }
 
   private synchronized void begun(long id) {
