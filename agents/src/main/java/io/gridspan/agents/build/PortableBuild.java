@@ -3,7 +3,7 @@ package io.gridspan.agents.build;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.gridspan.agents.host.Finished;
-import io.gridspan.agents.host.Processes;
+import io.gridspan.agents.host.JobFolders;
 import io.gridspan.agents.host.Script;
 import io.gridspan.agents.host.SiteEnvironment;
 import io.gridspan.agents.sandbox.Bubblewrap;
@@ -58,7 +58,7 @@ public final class PortableBuild {
     try {
       Files.move(build(job, scratch), module, ATOMIC_MOVE);
     } finally {
-      Processes.removeTree(scratch);
+      JobFolders.remove(scratch);
     }
   }
 

@@ -2,6 +2,7 @@ package io.gridspan.agents.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.gridspan.core.ProcessTrees;
 import io.gridspan.gateway.launch.SearchPath;
 import java.io.File;
 import java.io.IOException;
@@ -47,7 +48,7 @@ public record Finished(int status, String out, String err) {
       }
       boolean ended = process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS);
       if (!ended) {
-        Processes.killTree(process.toHandle());
+        ProcessTrees.kill(process.toHandle());
       }
       return new Finished(ended ? process.exitValue() : TOO_SLOW, read(outIn), read(errIn));
     }

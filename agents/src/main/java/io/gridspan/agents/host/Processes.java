@@ -2,11 +2,10 @@ package io.gridspan.agents.host;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.gridspan.core.ProcessTrees;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 
 /** Ends a part's processes, wherever in the process tree they have got to. */
@@ -19,12 +18,6 @@ public final class Processes {
 
   private Processes() {}
 
-  public static void killTree(ProcessHandle root) {
-    List<ProcessHandle> descendants = root.descendants().toList();
-    root.destroyForcibly();
-    descendants.forEach(ProcessHandle::destroyForcibly);
-  }
-
   /**
    * Returns when the part has no process left on this node, or when some have defied it for 5 s.
    */
@@ -36,22 +29,8 @@ public final class Processes {
       if (marked.isEmpty()) {
         return;
       }
-      marked.forEach(Processes::killTree);
+      marked.forEach(ProcessTrees::kill);
       Thread.sleep(ROUND_MS);
-    }
-  }
-
-  /** Removes a folder that a job has filled, however deep or protected. Follows no link. */
-  public static void removeTree(Path folder) throws IOException, InterruptedException {
-    String script =
-        "rm -rf -- \"$1\" 2>/dev/null || { chmod -R u+rwX -- \"$1\"; rm -rf -- \"$1\"; }";
-    Finished removal =
-        Finished.run(
-            List.of("/bin/sh", "-c", script, "sh", folder.toAbsolutePath().toString()),
-            System.getenv(),
-            Duration.ofHours(1));
-    if (removal.status() != 0) {
-      throw new IOException("cannot remove " + folder + ": " + removal.complaint());
     }
   }
 

@@ -1,5 +1,6 @@
 package io.gridspan.agents.site;
 
+import io.gridspan.agents.host.JobFolders;
 import io.gridspan.agents.host.Processes;
 import io.gridspan.agents.host.SiteEnvironment;
 import io.gridspan.agents.slurm.BatchJob;
@@ -41,11 +42,11 @@ final class Remains {
     if (Files.isSymbolicLink(folder.nodeFolderLink())) {
       Path nodeFolder = Files.readSymbolicLink(folder.nodeFolderLink());
       if (nodeFolder.getFileName().toString().startsWith("gridspan-")) {
-        Processes.removeTree(nodeFolder);
+        JobFolders.remove(nodeFolder);
       }
     }
     // First, so that a folder that is half removed never passes for a part that has yet to run.
     Files.deleteIfExists(folder.claim());
-    Processes.removeTree(folder.path());
+    JobFolders.remove(folder.path());
   }
 }

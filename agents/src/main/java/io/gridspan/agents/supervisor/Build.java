@@ -7,11 +7,11 @@ import io.gridspan.agents.build.SourceRecipe;
 import io.gridspan.agents.build.Toolchain;
 import io.gridspan.agents.host.Background;
 import io.gridspan.agents.host.Finished;
-import io.gridspan.agents.host.Processes;
 import io.gridspan.agents.host.Script;
 import io.gridspan.agents.host.SiteEnvironment;
 import io.gridspan.agents.sandbox.Enclosure;
 import io.gridspan.agents.spool.Endings;
+import io.gridspan.core.ProcessTrees;
 import io.gridspan.core.agent.Report;
 import io.gridspan.core.agent.Task;
 import io.gridspan.core.job.OutputKind;
@@ -110,7 +110,7 @@ final class Build {
       }
       return process.exitValue();
     } finally {
-      Processes.killTree(process.toHandle());
+      ProcessTrees.kill(process.toHandle());
       Background.isDoneWithin(copy, LAST_WORDS_MS);
     }
   }

@@ -9,6 +9,7 @@ import io.gridspan.agents.spool.Endings;
 import io.gridspan.agents.spool.PartFolder;
 import io.gridspan.agents.spool.Spool;
 import io.gridspan.core.FileErrors;
+import io.gridspan.core.ProcessTrees;
 import io.gridspan.core.agent.Report;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.gateway.launch.LaunchException;
@@ -68,7 +69,7 @@ public final class Supervisor {
       try {
         ending = run(new Part(folder, assignment, spool, reporter, watch));
       } finally {
-        ProcessHandle.current().children().forEach(Processes::killTree);
+        ProcessHandle.current().children().forEach(ProcessTrees::kill);
         Processes.killAllOf(folder.id());
       }
     }

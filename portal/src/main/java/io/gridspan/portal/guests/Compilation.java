@@ -6,6 +6,7 @@ import io.gridspan.core.Daemons;
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.PrivateFiles;
 import io.gridspan.core.ProcessId;
+import io.gridspan.core.ProcessTrees;
 import io.gridspan.core.agent.Task;
 import io.gridspan.portal.common.KitCommand;
 import io.gridspan.portal.common.Sizes;
@@ -84,7 +85,7 @@ final class Compilation implements AutoCloseable {
           ProcessId.of(compiler.pid()).map(ProcessId::toString).orElse(""));
       status = await(compiler);
     } finally {
-      kill(compiler.toHandle());
+      ProcessTrees.kill(compiler.toHandle());
     }
     if (status != 0) {
       throw new IOException(
@@ -180,20 +181,13 @@ final class Compilation implements AutoCloseable {
     return settings.data().resolve("portable/builds");
   }
 
-  private static void kill(ProcessHandle compiler) {
-    List<ProcessHandle> descendants =
-        compiler.isAlive() ? compiler.descendants().toList() : List.of();
-    compiler.destroyForcibly();
-    descendants.forEach(ProcessHandle::destroyForcibly);
-  }
-
   private static void clear(Path scratch) {
     try {
       Path process = scratch.resolve("process");
       if (Files.exists(process)) {
         ProcessId.parse(Files.readString(process))
             .flatMap(ProcessId::handle)
-            .ifPresent(Compilation::kill);
+            .ifPresent(ProcessTrees::kill);
       }
       FileSystemUtils.deleteRecursively(scratch);
     } catch (IOException e) {
