@@ -3,13 +3,13 @@ package io.gridspan.agents.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gridspan.agents.http.Json;
+import io.gridspan.core.FilePaths;
 import io.gridspan.core.job.FileStats;
 import io.gridspan.core.job.LinkStats;
 import io.gridspan.gateway.link.PathStats;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -82,8 +82,6 @@ record StatsFile(Path path) {
 
   /** A pipe would pass a trial on to its reader, and standard output must not be truncated. */
   private boolean isStream() {
-    return path.toString().startsWith("/dev/std")
-        || path.startsWith("/dev/fd")
-        || (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
+    return FilePaths.isStream(path);
   }
 }

@@ -1,7 +1,7 @@
 package io.gridspan.agents.sandbox;
 
 import io.gridspan.agents.host.SiteEnvironment;
-import io.gridspan.gateway.launch.LinkedMpi;
+import io.gridspan.core.FilePaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,11 +26,11 @@ public final class View {
 
   /** A readable folder may lie in the home folder, but not in one that is hidden. */
   public View(List<String> readable, List<String> hidden, SiteEnvironment site) throws IOException {
-    hidden.forEach(path -> secrets.add(LinkedMpi.realPath(Path.of(path))));
+    hidden.forEach(path -> secrets.add(FilePaths.real(Path.of(path))));
     SYSTEM.stream().filter(Files::exists).forEach(roots::add);
     for (String name : readable) {
       Path folder = Path.of(name).normalize();
-      Path real = LinkedMpi.realPath(folder);
+      Path real = FilePaths.real(folder);
       if (real.getNameCount() == 0
           || real.startsWith("/proc")
           || secrets.stream().anyMatch(real::startsWith)) {
@@ -44,10 +44,10 @@ public final class View {
     roots.sort(Comparator.comparingInt(Path::getNameCount));
     for (String name :
         List.of(site.before().getOrDefault("HOME", ""), System.getProperty("user.home"))) {
-      Path real = LinkedMpi.realPath(Path.of(name));
+      Path real = FilePaths.real(Path.of(name));
       // Some service accounts have / or /bin for a home.
       if (name.startsWith("/")
-          && SYSTEM.stream().map(LinkedMpi::realPath).noneMatch(root -> root.startsWith(real))) {
+          && SYSTEM.stream().map(FilePaths::real).noneMatch(root -> root.startsWith(real))) {
         secrets.add(real);
       }
     }
@@ -55,10 +55,10 @@ public final class View {
   }
 
   boolean shows(Path file) {
-    Path real = LinkedMpi.realPath(file);
+    Path real = FilePaths.real(file);
     return roots.stream().anyMatch(file.normalize()::startsWith)
         && roots.stream()
-            .map(LinkedMpi::realPath)
+            .map(FilePaths::real)
             .anyMatch(
                 root ->
                     real.startsWith(root) && secretsIn(root).stream().noneMatch(real::startsWith));
@@ -68,7 +68,7 @@ public final class View {
   List<String> options() {
     List<String> words = new ArrayList<>();
     for (Path root : roots) {
-      Path real = LinkedMpi.realPath(root);
+      Path real = FilePaths.real(root);
       if (SYSTEM.contains(root) && !real.equals(root) && real.startsWith("/usr")) {
         Collections.addAll(words, "--symlink", real.toString(), root.toString());
         continue;

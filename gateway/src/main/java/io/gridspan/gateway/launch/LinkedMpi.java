@@ -1,7 +1,7 @@
 package io.gridspan.gateway.launch;
 
+import io.gridspan.core.FilePaths;
 import io.gridspan.core.job.Mpi;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -76,7 +76,7 @@ public record LinkedMpi(Mpi family, Optional<Path> library) {
   }
 
   private static List<Path> folders(List<String> entries, Path owner) {
-    String origin = String.valueOf(realPath(owner).getParent());
+    String origin = String.valueOf(FilePaths.real(owner).getParent());
     List<Path> folders = new ArrayList<>();
     for (String entry : entries) {
       if (!entry.isEmpty()) {
@@ -95,8 +95,8 @@ public record LinkedMpi(Mpi family, Optional<Path> library) {
    * stranger's program could choose the mpicc that is run, by its run path.
    */
   public LinkedMpi limitedTo(SearchPath path) {
-    LinkedMpi real = new LinkedMpi(family, library.map(LinkedMpi::realPath));
-    List<Path> folders = path.folders().stream().map(LinkedMpi::realPath).toList();
+    LinkedMpi real = new LinkedMpi(family, library.map(FilePaths::real));
+    List<Path> folders = path.folders().stream().map(FilePaths::real).toList();
     boolean trusted =
         real.prefix()
             .map(prefix -> folders.contains(prefix.resolve("bin")))
@@ -111,17 +111,9 @@ public record LinkedMpi(Mpi family, Optional<Path> library) {
   /** The installation that holds the library, unless that is the system's. */
   Optional<Path> prefix() {
     return library
-        .map(file -> realPath(file).getParent())
+        .map(file -> FilePaths.real(file).getParent())
         .map(Path::getParent)
         .filter(prefix -> !prefix.equals(Path.of("/usr")) && !prefix.equals(Path.of("/")))
         .filter(prefix -> Files.isDirectory(prefix.resolve("bin")));
-  }
-
-  public static Path realPath(Path file) {
-    try {
-      return file.toRealPath();
-    } catch (IOException e) {
-      return file.toAbsolutePath();
-    }
   }
 }

@@ -2,6 +2,7 @@ package io.gridspan.gateway.launch;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.gridspan.core.FilePaths;
 import io.gridspan.core.job.Mpi;
 import java.io.IOException;
 import java.io.InputStream;
@@ -79,7 +80,7 @@ public final class MpiFinder {
 
   /** Tells the family by the wrapper's looks where it can, since asking it takes longer. */
   public Mpi familyOf(List<String> mpicc) {
-    Path file = LinkedMpi.realPath(Path.of(mpicc.get(0)));
+    Path file = FilePaths.real(Path.of(mpicc.get(0)));
     if (file.endsWith("opal_wrapper")) {
       return Mpi.OPENMPI;
     }

@@ -1,6 +1,7 @@
 package io.gridspan.core.trace.files;
 
 import com.github.luben.zstd.ZstdOutputStream;
+import io.gridspan.core.FilePaths;
 import io.gridspan.core.FileTrees;
 import io.gridspan.core.trace.Format;
 import java.io.IOException;
@@ -43,9 +44,12 @@ public final class Destination {
 
   /** Unless it may replace it, what is there already is a FileAlreadyExistsException. */
   public void write(Path scratch, Writing writing) throws IOException {
-    boolean isArchive = format == Format.OTF2 && !endsWith(".zip") && !isStream();
+    boolean isArchive = format == Format.OTF2 && !endsWith(".zip") && !FilePaths.isStream(path);
     boolean isAnchor = isArchive && endsWith(".otf2") && !Files.isDirectory(path);
-    Path folder = isStream() ? scratch : isArchive && !isAnchor ? path : path.resolveSibling("");
+    Path folder =
+        FilePaths.isStream(path)
+            ? scratch
+            : isArchive && !isAnchor ? path : path.resolveSibling("");
     String stem = isAnchor ? name.substring(0, name.length() - ".otf2".length()) : ARCHIVE;
     if (isArchive) {
       checkArchiveFree(folder, stem);
@@ -84,7 +88,10 @@ public final class Destination {
 
   private void checkFree(Path file) throws IOException {
     if (Files.isDirectory(file)
-        || (!isStream() && Files.exists(file) && Files.size(file) > 0 && !mayReplace)) {
+        || (!FilePaths.isStream(path)
+            && Files.exists(file)
+            && Files.size(file) > 0
+            && !mayReplace)) {
       throw new FileAlreadyExistsException(file.toString());
     }
   }
@@ -114,7 +121,7 @@ public final class Destination {
         pack(draft, file);
       }
     }
-    if (isStream()) {
+    if (FilePaths.isStream(path)) {
       try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.APPEND)) {
         Files.copy(finished, out);
       }
@@ -132,11 +139,6 @@ public final class Destination {
         endsWith(".gz") ? new GZIPOutputStream(file, 64 << 10) : new ZstdOutputStream(file)) {
       Files.copy(draft, out);
     }
-  }
-
-  private boolean isStream() {
-    return path.toString().startsWith("/dev/std")
-        || (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
   }
 
   private boolean endsWith(String ending) {
