@@ -23,11 +23,13 @@ public final class PrivateFiles {
 
   /** After a crash at any moment, the file has its old contents or all of the new. */
   public static void replace(Path file, String text) throws IOException {
-    Path draft = file.resolveSibling(file.getFileName() + ".new");
-    Files.deleteIfExists(draft);
-    write(draft, text, true);
-    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    swapIn(file, text, true);
     syncFolder(file.toAbsolutePath().resolveSibling(""));
+  }
+
+  /** Readers see the old contents or all of the new, but a loss of power may damage the file. */
+  public static void replaceWithoutSync(Path file, String text) throws IOException {
+    swapIn(file, text, false);
   }
 
   /** Creates a folder and its missing parents, for their owner alone. */
@@ -46,6 +48,13 @@ public final class PrivateFiles {
     } catch (IOException e) {
       // Some network file systems cannot; their servers commit a rename before they answer.
     }
+  }
+
+  private static void swapIn(Path file, String text, boolean durably) throws IOException {
+    Path draft = file.resolveSibling(file.getFileName() + ".new");
+    Files.deleteIfExists(draft);
+    write(draft, text, durably);
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
   }
 
   private static void write(Path file, String text, boolean durably) throws IOException {

@@ -68,7 +68,7 @@ public final class TextFiles {
   }
 
   /** One character per byte of UTF-8, without a byte order mark. */
-  public static String decode(byte[] bytes) {
+  private static String decode(byte[] bytes) {
     String text = new String(bytes, ISO_8859_1);
     if (text.startsWith("\u00FF\u00FE") || text.startsWith("\u00FE\u00FF")) {
       return new String(new String(bytes, UTF_16).getBytes(UTF_8), ISO_8859_1);

@@ -1,9 +1,9 @@
 package io.gridspan.agents.cli;
 
-import io.gridspan.agents.build.TextFiles;
 import io.gridspan.agents.site.Agent;
 import io.gridspan.agents.site.AgentOptions;
 import io.gridspan.core.Daemons;
+import io.gridspan.core.Decoding;
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.proxy.ProxySettings;
@@ -111,7 +111,7 @@ final class AgentCommand implements Callable<Integer> {
 
   private static String read(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
-      return TextFiles.decode(in.readNBytes(MAX_TOKEN_BYTES));
+      return Decoding.text(in.readNBytes(MAX_TOKEN_BYTES));
     } catch (IOException e) {
       throw new IllegalArgumentException(
           "cannot read the token in " + file + ": " + FileErrors.describe(e), e);

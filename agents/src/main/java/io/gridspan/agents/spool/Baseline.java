@@ -1,12 +1,12 @@
 package io.gridspan.agents.spool;
 
+import io.gridspan.core.PrivateFiles;
 import io.gridspan.core.job.JobPath;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -52,10 +52,7 @@ public final class Baseline {
   }
 
   public void writeTo(Path file) throws IOException {
-    Path draft =
-        Files.writeString(
-            file.resolveSibling(file.getFileName() + ".new"), String.join("\0", entries));
-    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    PrivateFiles.replaceWithoutSync(file, String.join("\0", entries));
   }
 
   /** Follows no link. */

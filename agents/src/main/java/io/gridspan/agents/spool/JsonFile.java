@@ -5,7 +5,6 @@ import io.gridspan.core.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 
 /** One value in a private file, which one process replaces and another reads. */
@@ -23,10 +22,7 @@ public record JsonFile<T>(Path path, Class<T> type) {
 
   /** For a value that is soon written again, and need not wait for the disk. */
   public void write(T value) throws IOException {
-    Path draft = path.resolveSibling(path.getFileName() + ".new");
-    Files.deleteIfExists(draft);
-    PrivateFiles.create(draft, Json.write(value));
-    Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+    PrivateFiles.replaceWithoutSync(path, Json.write(value));
   }
 
   public void writeDurably(T value) throws IOException {
