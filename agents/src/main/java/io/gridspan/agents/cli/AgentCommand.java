@@ -17,7 +17,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -85,7 +84,7 @@ final class AgentCommand implements Callable<Integer> {
   private AgentOptions options() {
     Map<String, String> environment = System.getenv();
     if (!name.isEmpty()) {
-      name = new Site(name, 1, Optional.empty(), Optional.empty()).name();
+      Site.requireName(name);
     }
     String token = environment.getOrDefault("GRIDSPAN_TOKEN", "");
     List<Path> secret = new ArrayList<>(hidden);

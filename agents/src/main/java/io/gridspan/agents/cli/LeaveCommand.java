@@ -5,7 +5,6 @@ import io.gridspan.core.agent.PartState;
 import io.gridspan.core.api.MachineView;
 import io.gridspan.core.job.Site;
 import java.io.IOException;
-import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -45,7 +44,7 @@ final class LeaveCommand extends ClientCommand {
 
   private String siteName() {
     try {
-      return new Site(site, 1, Optional.empty(), Optional.empty()).name();
+      return Site.requireName(site);
     } catch (IllegalArgumentException e) {
       throw wrongCall(String.valueOf(e.getMessage()));
     }

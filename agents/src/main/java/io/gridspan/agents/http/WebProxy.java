@@ -28,7 +28,7 @@ final class WebProxy {
     boolean secure = portal.getScheme().equalsIgnoreCase("https");
     int port = portal.getPort() >= 0 ? portal.getPort() : secure ? 443 : 80;
     this.proxy = proxy;
-    this.portal = new Address(portal.getHost().replaceAll("[\\[\\]]", ""), port);
+    this.portal = new Address(Address.bare(portal.getHost()), port);
     // Web proxies pass plain requests to ports to which they would open no tunnel.
     this.tunnels = secure || webSockets;
   }

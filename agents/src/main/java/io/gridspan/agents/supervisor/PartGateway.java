@@ -208,7 +208,7 @@ final class PartGateway implements AutoCloseable {
   }
 
   private static String portalHost(Part part) {
-    return URI.create(part.assignment().portal()).getHost().replaceAll("[\\[\\]]", "");
+    return Address.bare(URI.create(part.assignment().portal()).getHost());
   }
 
   /**

@@ -9,6 +9,14 @@ public record Site(String name, int ranks, Optional<Mpi> mpi, Optional<Address> 
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,31}");
 
   public Site {
+    requireName(name);
+    if (ranks < 1 || ranks > MAX_RANKS) {
+      throw new IllegalArgumentException("a site has 1 to " + MAX_RANKS + " ranks, not " + ranks);
+    }
+  }
+
+  /** Returns the name, or says why no site can have it. */
+  public static String requireName(String name) {
     if (!NAME.matcher(name).matches()) {
       throw new IllegalArgumentException(
           "a site's name has 1 to 32 letters, digits, '.', '_' or '-' and starts with a letter or"
@@ -16,9 +24,7 @@ public record Site(String name, int ranks, Optional<Mpi> mpi, Optional<Address> 
               + name
               + "' does not");
     }
-    if (ranks < 1 || ranks > MAX_RANKS) {
-      throw new IllegalArgumentException("a site has 1 to " + MAX_RANKS + " ranks, not " + ranks);
-    }
+    return name;
   }
 
   /** Parses {@code NAME:RANKS[:MPI][@HOST:PORT]}. */

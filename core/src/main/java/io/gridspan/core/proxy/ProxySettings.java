@@ -2,6 +2,7 @@ package io.gridspan.core.proxy;
 
 import static io.gridspan.core.Texts.require;
 
+import io.gridspan.core.job.Address;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -26,8 +27,6 @@ public final class ProxySettings {
 
   public static final ProxySettings NONE =
       new ProxySettings(Optional.empty(), "", Optional.empty(), Map.of());
-
-  private static final String LOOPBACK = "localhost|127(\\.[0-9]+){3}|::1";
 
   private final Optional<Proxy> chosen;
   private final String exempt;
@@ -104,7 +103,7 @@ public final class ProxySettings {
 
   /** An IllegalArgumentException names the variable that is wrong. */
   public Optional<Proxy> forPortal(URI portal) {
-    String host = portal.getHost().replaceAll("[\\[\\]]", "");
+    String host = Address.bare(portal.getHost());
     if (chosenFor(host).isPresent() || isUsuallyDirect(host)) {
       return chosenFor(host);
     }
@@ -113,7 +112,7 @@ public final class ProxySettings {
   }
 
   private boolean isUsuallyDirect(String host) {
-    return host.toLowerCase(Locale.ROOT).matches(LOOPBACK) || isListed(host, read("no_proxy"));
+    return Address.isLoopback(host) || isListed(host, read("no_proxy"));
   }
 
   private Optional<Proxy> usual(String variable) {

@@ -105,7 +105,7 @@ class SiteOrders {
     if (phase == Orders.Phase.START && !part.isMachine()) {
       for (Part other : rows.parts(job)) {
         if (!other.listenHost.isEmpty() && other.port != 0) {
-          String host = other.listenHost.replaceAll("[\\[\\]]", "");
+          String host = Address.bare(other.listenHost);
           addresses.put(other.site, new Address(host, other.port).toString());
         }
       }

@@ -8,6 +8,7 @@ import io.gridspan.core.api.Visibility;
 import io.gridspan.core.job.Words;
 import io.gridspan.core.trace.metadata.Field;
 import io.gridspan.portal.common.Sizes;
+import io.gridspan.portal.guests.Reach;
 import io.gridspan.portal.people.Role;
 import java.time.Duration;
 import java.time.Instant;
@@ -128,7 +129,7 @@ public final class Wording {
 
   /** Whether commands that hold this address are of no use on another machine. */
   public boolean isLoopback(String url) {
-    return url.matches("https?://(localhost|127\\.[0-9.]+|\\[::1])(:[0-9]+)?");
+    return Reach.isLoopback(url);
   }
 
   private static String units(long large, String largeUnit, long small, String smallUnit) {

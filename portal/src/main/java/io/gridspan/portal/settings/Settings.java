@@ -11,7 +11,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The settings of one run of the portal, all checked when they are loaded. */
@@ -128,7 +127,7 @@ public final class Settings {
               "it must be as jdbc:postgresql://HOST:PORT/DATABASE");
       case LOCAL_SITES -> {
         List<String> names = list(setting);
-        names.forEach(name -> new Site(name, 1, Optional.empty(), Optional.empty()));
+        names.forEach(Site::requireName);
         Texts.require(
             names.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
                 == names.size(),

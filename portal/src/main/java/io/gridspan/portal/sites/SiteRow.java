@@ -16,7 +16,6 @@ import jakarta.persistence.JoinColumn;
 import jakarta.persistence.Table;
 import java.time.Instant;
 import java.util.HashSet;
-import java.util.Optional;
 import java.util.Set;
 import org.hibernate.annotations.BatchSize;
 import org.hibernate.annotations.DynamicUpdate;
@@ -52,7 +51,7 @@ class SiteRow {
   SiteRow() {}
 
   SiteRow(String name, long ownerId, boolean local) {
-    this.name = new Site(name, 1, Optional.empty(), Optional.empty()).name();
+    this.name = Site.requireName(name);
     this.ownerId = ownerId;
     this.local = local;
     shared = local;
