@@ -4,6 +4,7 @@ import io.gridspan.agents.host.Script;
 import io.gridspan.agents.spool.Baseline;
 import io.gridspan.core.agent.Task;
 import io.gridspan.core.job.Language;
+import io.gridspan.core.job.Makefiles;
 import io.gridspan.core.job.Words;
 import io.gridspan.gateway.launch.Elf;
 import io.gridspan.gateway.launch.LaunchException;
@@ -20,7 +21,6 @@ import java.util.stream.Collectors;
 
 /** Runs make, with the chosen MPI's compilers under every name that Makefiles call them by. */
 public final class MakeRecipe implements Recipe {
-  private static final List<String> USUAL_NAMES = List.of("GNUmakefile", "makefile", "Makefile");
   private static final int MAX_PRODUCTS = 100_000;
   private static final int MAX_NAMED = 10;
 
@@ -103,9 +103,9 @@ public final class MakeRecipe implements Recipe {
     script.export(compilers).code("export PATH=" + Script.quote(wrappers) + ":\"$PATH\"");
     List<String> make = new ArrayList<>(List.of("make", "--silent"));
     List<String> paths = work.files().stream().map(Task.Input::path).toList();
-    if (Collections.disjoint(paths, USUAL_NAMES)) {
+    if (Collections.disjoint(paths, Makefiles.USUAL_NAMES)) {
       paths.stream()
-          .filter(path -> path.matches("(?i)(gnu)?makefile"))
+          .filter(Makefiles::isName)
           .findFirst()
           .ifPresent(path -> make.add("--file=" + path));
     }

@@ -176,7 +176,7 @@ public final class PortableBuild {
     return sources.stream()
         .map(Source::language)
         .filter(language -> language != Language.C)
-        .map(language -> language == Language.CXX ? "C++" : "Fortran")
+        .map(Language::title)
         .findFirst()
         .orElse("");
   }

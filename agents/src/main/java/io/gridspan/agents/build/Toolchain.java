@@ -95,7 +95,7 @@ public final class Toolchain {
     if (language == Language.C) {
       return mpicc;
     }
-    String title = language == Language.CXX ? "C++" : "Fortran";
+    String title = language.title();
     String own = language == Language.CXX ? settings.cxx() : settings.fc();
     if (!own.isEmpty() && settingsApply()) {
       return path.resolve(Words.split(own), "site's " + title + " compiler");

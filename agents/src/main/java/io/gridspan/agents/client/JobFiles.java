@@ -4,6 +4,7 @@ import io.gridspan.core.FileErrors;
 import io.gridspan.core.Texts;
 import io.gridspan.core.api.JobRequest;
 import io.gridspan.core.job.JobPath;
+import io.gridspan.core.job.Makefiles;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileSystemLoopException;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * The files that a user has named, and the place of each in the job's folder. Whatever is wrong
@@ -88,7 +88,7 @@ public final class JobFiles {
   }
 
   private static boolean hasMakefile(Path folder) {
-    return Stream.of("GNUmakefile", "makefile", "Makefile")
+    return Makefiles.USUAL_NAMES.stream()
         .anyMatch(name -> Files.isRegularFile(folder.resolve(name)));
   }
 

@@ -5,9 +5,20 @@ import java.util.Optional;
 
 /** The languages whose sources a site compiles without a Makefile. */
 public enum Language {
-  C,
-  CXX,
-  FORTRAN;
+  C("C"),
+  CXX("C++"),
+  FORTRAN("Fortran");
+
+  private final String title;
+
+  Language(String title) {
+    this.title = title;
+  }
+
+  /** The name in a sentence. */
+  public String title() {
+    return title;
+  }
 
   /** Goes by the file's ending, in either letter case. */
   public static Optional<Language> of(String path) {

@@ -5,19 +5,20 @@ import io.gridspan.core.agent.Task;
 import io.gridspan.core.api.JobRequest;
 import io.gridspan.core.job.JobPath;
 import io.gridspan.core.job.Language;
+import io.gridspan.core.job.Makefiles;
+import io.gridspan.core.job.PathTree;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.NavigableMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 
 /** The files that a job starts with, and what they say about how it is built. */
 final class JobFolder {
-  private static final Pattern MAKEFILE = Pattern.compile("(?i)(GNU)?makefile");
 
-  private final NavigableMap<String, Task.Input> files = new TreeMap<>();
+  private final Map<String, Task.Input> files = new TreeMap<>();
+  private final PathTree tree = new PathTree();
 
   /** How the program comes to be, and its name as {@link Task.Work} wants it. */
   record Recipe(Task.Build build, String program) {}
@@ -93,17 +94,10 @@ final class JobFolder {
   }
 
   private void add(Task.Input file) {
-    String path = file.path();
-    Texts.require(files.put(path, file) == null, "two of the files are named '" + path + "'");
+    tree.add(file.path());
+    files.put(file.path(), file);
     Texts.require(
         files.size() <= JobRequest.MAX_FILES, "a job may have " + JobRequest.MAX_FILES + " files");
-    // '0' is the character after '/'.
-    Texts.require(
-        files.subMap(path + "/", path + "0").isEmpty(), "'" + path + "' is a file and a folder");
-    for (int slash = path.indexOf('/'); slash > 0; slash = path.indexOf('/', slash + 1)) {
-      String folder = path.substring(0, slash);
-      Texts.require(!files.containsKey(folder), "'" + folder + "' is a file and a folder");
-    }
   }
 
   private static Task.Input at(String path, Task.Input file) {
@@ -115,7 +109,7 @@ final class JobFolder {
   }
 
   private static boolean hasMakefile(Collection<String> paths) {
-    return paths.stream().anyMatch(MAKEFILE.asMatchPredicate());
+    return paths.stream().anyMatch(Makefiles::isName);
   }
 
   private static boolean hasSources(Collection<String> paths) {

@@ -89,7 +89,7 @@ class JobRecordings {
     rows.inputs(job).stream()
         .flatMap(file -> Language.of(file.path()).stream())
         .distinct()
-        .forEach(language -> add(about, Field.LANGUAGES, title(language)));
+        .forEach(language -> add(about, Field.LANGUAGES, language.title()));
     add(about, Field.ALLOCATED_PROCESSORS, "" + parts.stream().mapToInt(p -> p.ranks).sum());
     about.add("job", Long.toString(job.id));
     about.add(
@@ -143,14 +143,6 @@ class JobRecordings {
                 .findFirst()
                 .orElse(job.name);
     return path.substring(path.lastIndexOf('/') + 1);
-  }
-
-  private static String title(Language language) {
-    return switch (language) {
-      case C -> "C";
-      case CXX -> "C++";
-      case FORTRAN -> "Fortran";
-    };
   }
 
   private static String outcome(Verdict verdict) {

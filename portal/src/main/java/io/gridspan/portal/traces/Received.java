@@ -1,7 +1,7 @@
 package io.gridspan.portal.traces;
 
-import io.gridspan.core.Texts;
 import io.gridspan.core.api.TraceRequest;
+import io.gridspan.core.job.PathTree;
 import io.gridspan.portal.people.Caller;
 import io.gridspan.portal.store.Blob;
 import io.gridspan.portal.store.BlobStore;
@@ -55,16 +55,8 @@ final class Received implements AutoCloseable {
   }
 
   static void checkTree(List<StoredFile> files) {
-    Set<String> paths = new HashSet<>();
-    for (StoredFile file : files) {
-      Texts.require(paths.add(file.path()), "two of the files are named '" + file.path() + "'");
-    }
-    for (String path : paths) {
-      for (int slash = path.indexOf('/'); slash > 0; slash = path.indexOf('/', slash + 1)) {
-        String folder = path.substring(0, slash);
-        Texts.require(!paths.contains(folder), "'" + folder + "' is a file and a folder");
-      }
-    }
+    PathTree tree = new PathTree();
+    files.forEach(file -> tree.add(file.path()));
   }
 
   @Override
