@@ -2,6 +2,7 @@ package io.gridspan.agents.cli;
 
 import io.gridspan.core.job.Address;
 import io.gridspan.core.job.RelayKey;
+import io.gridspan.gateway.launch.NativeCode;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.relay.Relay;
 import io.gridspan.gateway.relay.RelayLimits;
@@ -52,7 +53,7 @@ final class RelayCommand implements Callable<Integer> {
     }
     CompletableFuture<Integer> stopped = new CompletableFuture<>();
     Interrupts.handle((status, cause) -> stopped.complete(0));
-    Network network = new Network("relay", !"nio".equals(System.getenv("GRIDSPAN_TRANSPORT")));
+    Network network = new Network("relay", NativeCode.prefersEpoll(System.getenv()));
     try (Relay relay = new Relay(key, RelayLimits.STANDARD, network, this::say)) {
       int port = relay.listen(Network.toBind(address));
       say("the relay listens at " + new Address(address.host(), port));

@@ -21,6 +21,7 @@ import io.gridspan.gateway.launch.Console;
 import io.gridspan.gateway.launch.JobFile;
 import io.gridspan.gateway.launch.LaunchException;
 import io.gridspan.gateway.launch.Listeners;
+import io.gridspan.gateway.launch.NativeCode;
 import io.gridspan.gateway.launch.Nodes;
 import io.gridspan.gateway.launch.SiteFiles;
 import io.gridspan.gateway.link.LinkSettings;
@@ -84,8 +85,8 @@ final class PartGateway implements AutoCloseable {
     Optional<Task.Visit> visit = Optional.ofNullable(part.task().visit());
     // A machine has no link to a site, and is not trusted with the job's key.
     JobKey key = visit.isPresent() ? JobKey.generate() : JobKey.parse(meeting.key());
-    JobTls tls = new JobTls(key, !"jdk".equals(environment.get("GRIDSPAN_TLS")));
-    boolean epoll = !"nio".equals(environment.get("GRIDSPAN_TRANSPORT"));
+    JobTls tls = new JobTls(key, NativeCode.prefersBoringSsl(environment));
+    boolean epoll = NativeCode.prefersEpoll(environment);
     // The agent's variables, and not those of the set-up lines, which the job sees.
     Network network = new Network(links.name(), epoll, ProxySettings.of(System.getenv()));
     gateway =

@@ -18,7 +18,7 @@ public final class KilledRun {
     Optional<Address> local = request.listeners().bind().or(request.sites().get(self)::address);
     Optional<InetSocketAddress> listener =
         local.isEmpty() ? Optional.empty() : Optional.of(Network.toBind(local.get()));
-    JobTls tls = new JobTls(request.key(), Run.prefersBoringSsl(request.environment()));
+    JobTls tls = new JobTls(request.key(), NativeCode.prefersBoringSsl(request.environment()));
     try (Network network = new Network(name, true, request.proxies())) {
       new Obituary(request.linksOf(self, recordedAt), network, tls).deliver(listener);
     }

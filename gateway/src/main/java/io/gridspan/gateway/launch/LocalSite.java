@@ -126,7 +126,7 @@ final class LocalSite {
   }
 
   Gateway newGateway(JobTls tls) {
-    boolean epoll = !"nio".equals(request.environment().get("GRIDSPAN_TRANSPORT"));
+    boolean epoll = NativeCode.prefersEpoll(request.environment());
     ProxySettings proxies =
         request.meetsOnLoopback() ? request.proxies().exceptLoopback() : request.proxies();
     Gateway own =

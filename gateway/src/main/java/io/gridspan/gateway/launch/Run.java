@@ -47,7 +47,7 @@ public final class Run {
 
   /** Loads the native libraries, which a caller can have done while it reads its options. */
   public static void warmUp(Map<String, String> environment) {
-    if (prefersBoringSsl(environment)) {
+    if (NativeCode.prefersBoringSsl(environment)) {
       OpenSsl.isAvailable();
     }
   }
@@ -113,10 +113,6 @@ public final class Run {
     return files;
   }
 
-  static boolean prefersBoringSsl(Map<String, String> environment) {
-    return !"jdk".equals(environment.get("GRIDSPAN_TLS"));
-  }
-
   /** Returns the failure of a gateway that could not start, and so cannot report it. */
   private Optional<Outcome> start() {
     String current = "";
@@ -129,7 +125,7 @@ public final class Run {
       }
       inBackground(this::launchAll);
 
-      JobTls tls = new JobTls(request.key(), prefersBoringSsl(request.environment()));
+      JobTls tls = new JobTls(request.key(), NativeCode.prefersBoringSsl(request.environment()));
       List<Site> reachable = new ArrayList<>(request.sites().list());
       for (LocalSite site : sites) {
         current = site.name();
