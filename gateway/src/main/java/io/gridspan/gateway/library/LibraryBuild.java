@@ -13,9 +13,6 @@ final class LibraryBuild {
   private static final List<String> COMMON_FLAGS =
       List.of("-std=c11", "-O2", "-g1", "-D_GNU_SOURCE");
   private static final List<String> SHARED_FLAGS = List.of("-fPIC", "-fvisibility=hidden");
-  private static final List<String> SHARED_WITH_KEEPER =
-      List.of("link/job_file.c", "link/dial.c", "record/clock.c");
-  private static final List<String> SHARED_WITH_RECORDER = List.of("base/native.c", "base/map.c");
 
   private final Sources sources;
   private final MpiCompiler compiler;
@@ -66,12 +63,11 @@ final class LibraryBuild {
     List<String> keeper = arguments(result.keeper());
     keeper.add("-Wl,--as-needed");
     extraFlags.stream().filter(flag -> flag.startsWith("-W")).forEach(keeper::add);
-    units.stream().filter(LibraryBuild::isKeepers).forEach(keeper::add);
-    keeper.addAll(SHARED_WITH_KEEPER);
+    keeper.addAll(Product.KEEPER.unitsAmong(units));
     keeper.add("-pthread");
     compiler.run(directory, keeper, "compile gridspan's keeper");
 
-    List<String> own = units.stream().filter(LibraryBuild::isLibrarys).toList();
+    List<String> own = Product.LIBRARY.unitsAmong(units);
     List<String> objects = ParallelUnits.compile(own, unit -> compileUnit(directory, unit));
     compiler.run(directory, shared(result.sharedObject(), objects), "link libgridspan");
   }
@@ -89,10 +85,8 @@ final class LibraryBuild {
     Map<String, String> generated =
         new GeneratedSources(FunctionTable.of(sources), header())
             .recorderFiles(new CallTable(sources.read(CallTable.PATH)));
-    List<String> words = new ArrayList<>(SHARED_WITH_RECORDER);
-    sources.unpack(directory, generated).stream()
-        .filter(path -> path.matches("(record|generated)/.*"))
-        .forEach(words::add);
+    List<String> words =
+        new ArrayList<>(Product.RECORDER.unitsAmong(sources.unpack(directory, generated)));
     // Hundreds of wrappers compile in half the time.
     words.add("-O1");
     compiler.run(directory, shared(result, words), "compile gridspan's recorder");
@@ -116,13 +110,5 @@ final class LibraryBuild {
     List<String> arguments = new ArrayList<>(COMMON_FLAGS);
     arguments.addAll(List.of("-I.", "-o", output.toString()));
     return arguments;
-  }
-
-  private static boolean isLibrarys(String path) {
-    return !path.matches("(keeper|solo|portable|program|record)/.*");
-  }
-
-  private static boolean isKeepers(String path) {
-    return path.startsWith("keeper/");
   }
 }

@@ -1,15 +1,11 @@
 package io.gridspan.gateway.library;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /** libgridspan over solo, compiled to WebAssembly: all of a module but the job's own code. */
 public final class PortableRuntime {
@@ -41,14 +37,6 @@ public final class PortableRuntime {
           "mpi.h", "solo/mpi.h",
           "gridspan.h", "program/gridspan.h",
           "gridspan_job.h", "portable/job.h");
-
-  /** The units that need Linux or a site's MPI. The folder {@code portable} stands in for them. */
-  private static final Pattern FOR_SITES =
-      Pattern.compile(
-          "((keeper|api|io|record|rma|connect)/.*|base/(crowding|lock|native)"
-              + "|coll/(inter_.*|neighbour)|comm/(inter|graph|from_group|idup)"
-              + "|elastic/update_fixed|link/(bell|dial|job_file|socket)"
-              + "|p2p/(courtesy|shadow|isendrecv|partitioned|persistent_messages))\\.c");
 
   /** A program may well have a variable called "native". */
   private static final List<String> FLAGS =
@@ -107,9 +95,8 @@ public final class PortableRuntime {
     FunctionTable table = FunctionTable.of(sources);
     MpiHeader header = new MpiHeader(sources.read("solo/mpi.h"));
     List<String> units =
-        sources.unpack(work, new GeneratedSources(table, header).portableFiles()).stream()
-            .filter(path -> !FOR_SITES.matcher(path).matches())
-            .toList();
+        Product.PORTABLE_RUNTIME.unitsAmong(
+            sources.unpack(work, new GeneratedSources(table, header).portableFiles()));
     List<String> link =
         new ArrayList<>(List.of(linker.toString(), "--relocatable", "--fatal-warnings"));
     link.addAll(List.of("-o", result.resolve(OBJECT).toString()));
@@ -137,21 +124,10 @@ public final class PortableRuntime {
   }
 
   private void run(Path work, List<String> command) throws IOException {
-    ProcessBuilder builder = new ProcessBuilder(command).directory(work.toFile());
-    builder.environment().clear();
-    builder.environment().putAll(environment);
-    Process process = builder.redirectErrorStream(true).start();
-    try {
-      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-      if (process.waitFor() != 0) {
-        throw new IOException(
-            output + command.get(0) + " could not build the runtime of portable ranks");
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted while " + command.get(0) + " ran");
-    } finally {
-      process.destroy();
+    ToolRun ended = ToolRun.of(command.get(0), command, work, environment);
+    if (ended.status() != 0) {
+      throw new IOException(
+          ended.output() + command.get(0) + " could not build the runtime of portable ranks");
     }
   }
 }

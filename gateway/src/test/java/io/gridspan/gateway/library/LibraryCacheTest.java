@@ -88,6 +88,14 @@ class LibraryCacheTest {
   }
 
   @Test
+  void aPortableRuntimeThatFailsLeavesNothingEither() throws IOException {
+    Path failing = Path.of("/bin/false");
+    assertThatThrownBy(() -> new PortableRuntime(failing, Map.of()).obtain(folder, failing))
+        .hasMessage("/bin/false could not build the runtime of portable ranks");
+    assertThat(folder.resolve("portable")).isEmptyDirectory();
+  }
+
+  @Test
   void aMissingCompilerIsNamed() {
     assertThatThrownBy(() -> new LibraryCache(folder).obtain(List.of("no-mpicc"), Map.of()))
         .hasMessage("cannot start the MPI compiler no-mpicc");
