@@ -11,13 +11,11 @@ import io.gridspan.core.api.JobView;
 import io.gridspan.core.api.MachineView;
 import io.gridspan.core.api.OutputPage;
 import io.gridspan.core.api.Page;
-import io.gridspan.core.api.UploadView;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Consumer;
 
 /** The portal's requests about jobs. Each outlasts a restart of the portal. */
@@ -25,10 +23,7 @@ public final class JobApi {
   private static final String JOBS = "/api/v1/jobs";
   private static final long LONGEST_PAUSE_MS = 2000;
 
-  final PortalClient portal;
-  final Retries retries;
-
-  private record Account(long quotaBytes, long usedBytes) {}
+  private final Requests requests;
 
   /** Takes a file's bytes in one or more stretches. */
   interface Receiver {
@@ -40,8 +35,11 @@ public final class JobApi {
 
   /** The log gets lines meant for the user. */
   public JobApi(PortalClient portal, Consumer<String> log) {
-    this.portal = portal;
-    this.retries = new Retries(portal.url(), log);
+    requests = new Requests(portal, log);
+  }
+
+  Requests requests() {
+    return requests;
   }
 
   /** Works out how to write and read the records of a job, which takes longer than a request. */
@@ -51,68 +49,41 @@ public final class JobApi {
 
   /** However often it has to be sent, it makes one job. */
   JobView submit(JobRequest request) throws IOException {
-    return postOnce(JOBS, request, JobView.class);
-  }
-
-  <T> T postOnce(String path, Object request, Class<T> answer) throws IOException {
-    Body body = Body.json(request);
-    Map<String, String> once = Map.of("Idempotency-Key", UUID.randomUUID().toString());
-    return retries.untilAnswered(
-        () -> {
-          try (InputStream in = portal.open("POST", path, body, once)) {
-            return Json.read(in.readNBytes(PortalClient.MAX_JSON_BYTES), answer);
-          }
-        });
+    return requests.postOnce(JOBS, request, JobView.class);
   }
 
   public JobView job(long id) throws IOException {
-    return retries.until(
-        Retries.RESTART, () -> portal.call("GET", JOBS + "/" + id, null, JobView.class));
+    return requests.get(JOBS + "/" + id, JobView.class);
   }
 
   /** For one who follows the job, and so waits for as long as the portal is away. */
   JobView followedJob(long id) throws IOException {
-    return retries.until(
-        Retries.FOREVER, () -> portal.call("GET", JOBS + "/" + id, null, JobView.class));
+    return requests.follow(JOBS + "/" + id, JobView.class);
   }
 
   public void cancel(long id) throws IOException {
-    Body empty = Body.json(Map.of());
-    retries.until(
-        Retries.RESTART,
-        () -> {
-          portal.open("POST", JOBS + "/" + id + "/cancel", empty, Map.of()).close();
-          return id;
-        });
+    requests.send("POST", JOBS + "/" + id + "/cancel", Body.json(Map.of()));
   }
 
   public InvitationView invite(long id, InvitationView.Request request) throws IOException {
     Body body = Body.json(request);
-    return retries.until(
-        Retries.RESTART,
-        () -> portal.call("PUT", JOBS + "/" + id + "/invitation", body, InvitationView.class));
+    return requests.call("PUT", JOBS + "/" + id + "/invitation", body, InvitationView.class);
   }
 
   public void revokeInvitation(long id) throws IOException {
-    retries.until(
-        Retries.RESTART,
-        () -> {
-          portal.open("DELETE", JOBS + "/" + id + "/invitation", null, Map.of()).close();
-          return id;
-        });
+    requests.send("DELETE", JOBS + "/" + id + "/invitation", null);
   }
 
   /** Sending it again gives the same machine. */
   public MachineView join(long id, JobRequest.SiteRequest share) throws IOException {
     Body body = Body.json(new MachineView.Request(share.ranks(), share.mpi(), share.slurm()));
     String path = JOBS + "/" + id + "/machines/" + share.site();
-    return retries.until(Retries.RESTART, () -> portal.call("PUT", path, body, MachineView.class));
+    return requests.call("PUT", path, body, MachineView.class);
   }
 
   public MachineView leave(long id, String site, boolean now) throws IOException {
     String path = JOBS + "/" + id + "/machines/" + site + "?now=" + now;
-    return retries.until(
-        Retries.RESTART, () -> portal.call("DELETE", path, null, MachineView.class));
+    return requests.call("DELETE", path, null, MachineView.class);
   }
 
   /** Returns the machine when it has reached the state, or the job has ended without it. */
@@ -128,33 +99,17 @@ public final class JobApi {
     }
   }
 
-  UploadView upload(Body body) throws IOException {
-    return retries.until(
-        Retries.RESTART, () -> portal.call("POST", "/api/v1/uploads", body, UploadView.class));
-  }
-
-  void discard(UploadView upload) throws IOException {
-    portal.open("DELETE", "/api/v1/uploads/" + upload.id(), null, Map.of()).close();
-  }
-
-  long roomInQuota() throws IOException {
-    Account account =
-        retries.until(Retries.RESTART, () -> portal.call("GET", "/api/v1/me", null, Account.class));
-    return account.quotaBytes() - account.usedBytes();
-  }
-
   /** Fails if the user has no such site. */
   void requireSite(String name) throws IOException {
-    retries.until(
-        Retries.RESTART, () -> portal.call("GET", "/api/v1/sites/" + name, null, Object.class));
+    requests.get("/api/v1/sites/" + name, Object.class);
   }
 
   /** One who waits for output does so for as long as the portal is away, since the job goes on. */
   OutputPage output(long id, long offset, int waitSeconds) throws IOException {
     String path = JOBS + "/" + id + "/output?offset=" + offset + "&wait=" + waitSeconds;
-    return retries.until(
-        waitSeconds > 0 ? Retries.FOREVER : Retries.RESTART,
-        () -> portal.call("GET", path, null, OutputPage.class));
+    return waitSeconds > 0
+        ? requests.follow(path, OutputPage.class)
+        : requests.get(path, OutputPage.class);
   }
 
   List<FileView> results(long id) throws IOException {
@@ -162,9 +117,7 @@ public final class JobApi {
     Long cursor = null;
     do {
       String path = JOBS + "/" + id + "/results" + (cursor == null ? "" : "?cursor=" + cursor);
-      Page<?> page =
-          retries.until(
-              Retries.RESTART, () -> portal.call("GET", path, null, Page.class, FileView.class));
+      Page<?> page = requests.get(path, Page.class, FileView.class);
       page.items().forEach(item -> files.add((FileView) item));
       cursor = page.next();
     } while (cursor != null);
@@ -177,10 +130,11 @@ public final class JobApi {
     while (receiver.received() < file.size()) {
       long from = receiver.received();
       Map<String, String> range = from == 0 ? Map.of() : Map.of("Range", "bytes=" + from + "-");
-      retries.until(
-          Retries.RESTART,
-          () -> {
-            try (InputStream in = portal.open("GET", path, null, range)) {
+      requests.read(
+          path,
+          range,
+          in -> {
+            try {
               receiver.readRest(in);
             } catch (IOException e) {
               if (receiver.received() == from) {

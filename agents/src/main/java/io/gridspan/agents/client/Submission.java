@@ -13,7 +13,7 @@ import java.util.List;
 public record Submission(JobRequest request, List<JobFiles.Entry> files) {
   /** Leaves no upload behind if the job is refused. */
   public JobView send(JobApi api) throws IOException, InterruptedException {
-    UploadBatch batch = new UploadBatch(api, files);
+    UploadBatch batch = new UploadBatch(api.requests(), files);
     if (batch.isLarge()) {
       batch.checkQuota();
       for (JobRequest.SiteRequest site : request.sites()) {

@@ -22,10 +22,10 @@ public final class TraceApi {
   private static final String TRACES = "/api/v1/traces";
   private static final int PAGE = 500;
 
-  private final JobApi api;
+  private final Requests requests;
 
   public TraceApi(JobApi api) {
-    this.api = api;
+    requests = api.requests();
   }
 
   /** Sends the files, and makes the traces once however often it has to ask. */
@@ -34,7 +34,8 @@ public final class TraceApi {
       throws IOException, InterruptedException {
     List<JobFiles.Entry> traces = files.traces();
     UploadBatch batch =
-        new UploadBatch(api, Stream.concat(traces.stream(), files.sources().stream()).toList());
+        new UploadBatch(
+            requests, Stream.concat(traces.stream(), files.sources().stream()).toList());
     if (batch.isLarge()) {
       batch.checkQuota();
     }
@@ -51,13 +52,12 @@ public final class TraceApi {
                   all.subList(traces.size(), all.size()),
                   visibility,
                   save);
-          return api.postOnce(TRACES, request, TraceRequest.Added.class).traces();
+          return requests.postOnce(TRACES, request, TraceRequest.Added.class).traces();
         });
   }
 
   public TraceView get(long id) throws IOException {
-    return api.retries.until(
-        Retries.RESTART, () -> api.portal.call("GET", TRACES + "/" + id, null, TraceView.class));
+    return requests.get(TRACES + "/" + id, TraceView.class);
   }
 
   /** Returns it once it is READY or FAILED. */
@@ -65,9 +65,7 @@ public final class TraceApi {
     String path = TRACES + "/" + id + "?wait=30";
     TraceView trace;
     do {
-      trace =
-          api.retries.until(
-              Retries.RESTART, () -> api.portal.call("GET", path, null, TraceView.class));
+      trace = requests.get(path, TraceView.class);
     } while (!trace.state().isFinal());
     return trace;
   }
@@ -85,10 +83,7 @@ public final class TraceApi {
               + Math.min(PAGE, limit - found.size())
               + "&"
               + query;
-      Page<?> page =
-          api.retries.until(
-              Retries.RESTART,
-              () -> api.portal.call("GET", path, null, Page.class, TraceView.class));
+      Page<?> page = requests.get(path, Page.class, TraceView.class);
       page.items().forEach(item -> found.put(((TraceView) item).id(), (TraceView) item));
       cursor = page.next();
     }
@@ -120,13 +115,7 @@ public final class TraceApi {
   }
 
   private void fetch(String path, Path target) throws IOException {
-    api.retries.until(
-        Retries.RESTART,
-        () -> {
-          try (InputStream in = api.portal.open("GET", path, null, Map.of())) {
-            return save(in, target);
-          }
-        });
+    requests.read(path, Map.of(), in -> save(in, target));
   }
 
   private static Path save(InputStream in, Path target) throws IOException {

@@ -29,7 +29,7 @@ final class Upload {
     return size;
   }
 
-  FileRequest send(JobApi api) throws IOException {
+  FileRequest send(UploadApi api) throws IOException {
     UploadView answer;
     try {
       answer = api.upload(Body.bytes(size, this::writeTo));
@@ -44,7 +44,7 @@ final class Upload {
   }
 
   /** Gives the room that it takes at the portal back to the user's quota. */
-  void withdraw(JobApi api) throws IOException {
+  void withdraw(UploadApi api) throws IOException {
     UploadView answer = stored;
     if (answer != null) {
       api.discard(answer);

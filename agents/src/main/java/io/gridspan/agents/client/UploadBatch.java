@@ -19,7 +19,7 @@ final class UploadBatch {
   /** A server that refuses a larger body hangs up on it, and its reason is lost. */
   private static final long ASK_FIRST_BYTES = 1 << 20;
 
-  private final JobApi api;
+  private final UploadApi api;
   private final List<Upload> uploads;
   private final long bytes;
 
@@ -28,8 +28,8 @@ final class UploadBatch {
     T send(List<FileRequest> sent) throws IOException;
   }
 
-  UploadBatch(JobApi api, List<JobFiles.Entry> files) {
-    this.api = api;
+  UploadBatch(Requests requests, List<JobFiles.Entry> files) {
+    api = new UploadApi(requests);
     uploads = files.stream().map(Upload::new).toList();
     bytes = uploads.stream().mapToLong(Upload::size).sum();
   }
