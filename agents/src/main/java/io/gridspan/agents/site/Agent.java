@@ -1,5 +1,6 @@
 package io.gridspan.agents.site;
 
+import io.gridspan.agents.host.Backoff;
 import io.gridspan.agents.host.SiteEnvironment;
 import io.gridspan.agents.http.Refusal;
 import io.gridspan.core.agent.Orders;
@@ -17,7 +18,7 @@ public final class Agent {
   private final AgentOptions options;
   private final Consumer<String> log;
   private final Map<String, Courier> couriers = new HashMap<>();
-  private final Backoff backoff = new Backoff();
+  private final Backoff backoff = Backoff.ofAgent();
 
   public Agent(AgentOptions options, Consumer<String> log) {
     this.options = options;

@@ -1,5 +1,6 @@
 package io.gridspan.agents.site;
 
+import io.gridspan.agents.host.Backoff;
 import io.gridspan.agents.spool.Endings;
 import io.gridspan.agents.spool.Pace;
 import io.gridspan.agents.spool.PartFolder;
@@ -82,7 +83,7 @@ final class Courier {
 
   private void run() {
     try {
-      Backoff backoff = new Backoff();
+      Backoff backoff = Backoff.ofAgent();
       while (!dismissed) {
         try {
           deliver(backoff);

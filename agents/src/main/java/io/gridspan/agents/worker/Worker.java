@@ -1,13 +1,13 @@
 package io.gridspan.agents.worker;
 
 import io.gridspan.agents.host.Background;
+import io.gridspan.agents.host.Backoff;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
@@ -85,7 +85,7 @@ public final class Worker {
   }
 
   private boolean runCore(Program program, Consumer<String> say) throws InterruptedException {
-    long pauseMs = FIRST_PAUSE_MS;
+    Backoff backoff = new Backoff(FIRST_PAUSE_MS, LONGEST_PAUSE_MS);
     for (Optional<Rank> rank = enter(program, say); rank.isPresent(); rank = enter(program, say)) {
       long startNs = System.nanoTime();
       Ending ending = rank.get().run();
@@ -93,10 +93,9 @@ public final class Worker {
         break;
       }
       if (System.nanoTime() - startNs > TimeUnit.MILLISECONDS.toNanos(LONGEST_PAUSE_MS)) {
-        pauseMs = FIRST_PAUSE_MS;
+        backoff.reset();
       }
-      Thread.sleep(ThreadLocalRandom.current().nextLong(pauseMs / 2, pauseMs));
-      pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS);
+      Thread.sleep(backoff.nextMillis());
       try {
         doorstep.awaitOpen();
       } catch (Doorstep.Closed e) {
