@@ -3,6 +3,7 @@ package io.gridspan.portal.jobs;
 import io.gridspan.core.Texts;
 import io.gridspan.core.agent.Machine;
 import io.gridspan.core.api.JobRequest;
+import io.gridspan.portal.common.Attempt;
 import io.gridspan.portal.common.Refusal;
 import io.gridspan.portal.common.StoredJson;
 import io.gridspan.portal.people.Caller;
@@ -43,9 +44,6 @@ class NewJobs {
     this.events = events;
   }
 
-  /** A caller's idempotency key, which may be empty, and the digest of what it asked for. */
-  record Attempt(String key, String hash) {}
-
   Optional<Long> earlier(Caller caller, Attempt attempt) {
     if (attempt.key().isEmpty()) {
       return Optional.empty();
@@ -55,8 +53,8 @@ class NewJobs {
             .setParameter("owner", caller.id())
             .setParameter("key", attempt.key())
             .getSingleResultOrNull();
-    if (job != null && !attempt.hash().equals(job.idempotencyHash)) {
-      throw Refusal.conflict("this idempotency key has made job " + job.id + " of another request");
+    if (job != null) {
+      attempt.requireRepeats(job.idempotencyHash, "job " + job.id);
     }
     return Optional.ofNullable(job).map(found -> found.id);
   }

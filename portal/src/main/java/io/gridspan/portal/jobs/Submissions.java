@@ -1,25 +1,21 @@
 package io.gridspan.portal.jobs;
 
-import io.gridspan.core.Texts;
 import io.gridspan.core.agent.Task;
 import io.gridspan.core.api.JobRequest;
 import io.gridspan.core.archive.Archives;
 import io.gridspan.core.job.Language;
+import io.gridspan.portal.common.Attempt;
 import io.gridspan.portal.common.Refusal;
-import io.gridspan.portal.common.Secrets;
-import io.gridspan.portal.common.StoredJson;
 import io.gridspan.portal.people.Caller;
-import io.gridspan.portal.settings.Setting;
 import io.gridspan.portal.settings.Settings;
 import io.gridspan.portal.store.Blob;
 import io.gridspan.portal.store.BlobStore;
 import io.gridspan.portal.store.Intake;
 import io.gridspan.portal.store.Uploads;
-import io.gridspan.portal.store.archive.Unpacker;
+import io.gridspan.portal.store.archive.MeteredUnpacking;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,11 +31,7 @@ public class Submissions {
   private final JobRows rows;
   private final Uploads uploads;
   private final BlobStore store;
-  private final Intake intake;
-  private final long maxUnpacked;
-
-  /** Unpacking is the one thing here that takes memory. */
-  private final Semaphore unpacking = new Semaphore(2, true);
+  private final MeteredUnpacking unpacking;
 
   Submissions(
       TransactionTemplate transaction,
@@ -54,8 +46,7 @@ public class Submissions {
     this.rows = rows;
     this.uploads = uploads;
     this.store = store;
-    this.intake = intake;
-    maxUnpacked = settings.size(Setting.UNPACKED);
+    unpacking = new MeteredUnpacking(store, intake, settings);
   }
 
   /**
@@ -86,11 +77,9 @@ public class Submissions {
   }
 
   private long once(
-      Caller caller, @Nullable String key, Object request, Function<NewJobs.Attempt, Long> create) {
+      Caller caller, @Nullable String key, Object request, Function<Attempt, Long> create) {
     caller.requireComputing();
-    NewJobs.Attempt attempt =
-        new NewJobs.Attempt(
-            Texts.line(key, "the idempotency key", 200), Secrets.hash(StoredJson.write(request)));
+    Attempt attempt = Attempt.of(key, request);
     try {
       return newJobs.earlier(caller, attempt).orElseGet(() -> create.apply(attempt));
     } catch (Refusal | DataIntegrityViolationException | PersistenceException e) {
@@ -99,7 +88,7 @@ public class Submissions {
     }
   }
 
-  private long accept(Caller caller, JobRequest request, NewJobs.Attempt attempt) {
+  private long accept(Caller caller, JobRequest request, Attempt attempt) {
     newJobs.checkSites(caller, request);
     try (BlobStore.Batch batch = store.batch()) {
       List<Task.Input> plain = new ArrayList<>();
@@ -126,21 +115,14 @@ public class Submissions {
     if (packed.isEmpty()) {
       return List.of();
     }
-    long freed = packed.stream().mapToLong(Task.Input::size).sum();
-    unpacking.acquireUninterruptibly();
-    try (Intake.Meter quota = intake.open(caller.id(), 0, freed)) {
-      Unpacker unpacker =
-          new Unpacker((content, limit) -> batch.put(content, limit.andThen(quota)), maxUnpacked);
-      return packed.stream()
-          .map(
-              file ->
-                  new JobFolder.Archive(
-                      file.path().substring(0, file.path().lastIndexOf('/') + 1),
-                      unpacker.unpack(store.path(file.sha256()), file.path())))
-          .toList();
-    } finally {
-      unpacking.release();
+    List<List<Task.Input>> contents = unpacking.unpack(caller.id(), packed, batch);
+    List<JobFolder.Archive> archives = new ArrayList<>();
+    for (int i = 0; i < packed.size(); i++) {
+      String path = packed.get(i).path();
+      archives.add(
+          new JobFolder.Archive(path.substring(0, path.lastIndexOf('/') + 1), contents.get(i)));
     }
+    return archives;
   }
 
   private static String name(JobRequest request) {

@@ -1,17 +1,16 @@
 package io.gridspan.portal.traces;
 
+import io.gridspan.core.agent.Task;
 import io.gridspan.core.trace.metadata.TraceFolder;
 import io.gridspan.portal.people.Caller;
-import io.gridspan.portal.settings.Setting;
 import io.gridspan.portal.settings.Settings;
 import io.gridspan.portal.store.BlobStore;
 import io.gridspan.portal.store.Intake;
-import io.gridspan.portal.store.archive.Unpacker;
+import io.gridspan.portal.store.archive.MeteredUnpacking;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 import java.util.zip.ZipFile;
 import org.springframework.stereotype.Component;
 
@@ -19,16 +18,11 @@ import org.springframework.stereotype.Component;
 @Component
 class Bundles {
   private final BlobStore store;
-  private final Intake intake;
-  private final long maxUnpacked;
-
-  /** Unpacking takes memory. */
-  private final Semaphore unpacking = new Semaphore(2, true);
+  private final MeteredUnpacking unpacking;
 
   Bundles(BlobStore store, Intake intake, Settings settings) {
     this.store = store;
-    this.intake = intake;
-    maxUnpacked = settings.size(Setting.UNPACKED);
+    unpacking = new MeteredUnpacking(store, intake, settings);
   }
 
   /** Any other files stay as they are; the indexer opens an archive of one trace. */
@@ -37,18 +31,13 @@ class Bundles {
       return files;
     }
     StoredFile bundle = files.get(0);
-    unpacking.acquireUninterruptibly();
-    try (Intake.Meter quota = intake.open(caller.id(), 0, bundle.size())) {
-      List<StoredFile> unpacked =
-          new Unpacker((content, limit) -> batch.put(content, limit.andThen(quota)), maxUnpacked)
-              .unpack(store.path(bundle.sha256()), bundle.path()).stream()
-                  .map(file -> new StoredFile(file.path(), file.sha256(), file.size()))
-                  .toList();
-      Received.checkTree(unpacked);
-      return unpacked;
-    } finally {
-      unpacking.release();
-    }
+    Task.Input archive = new Task.Input(bundle.path(), bundle.sha256(), bundle.size(), false);
+    List<StoredFile> unpacked =
+        unpacking.unpack(caller.id(), List.of(archive), batch).get(0).stream()
+            .map(file -> new StoredFile(file.path(), file.sha256(), file.size()))
+            .toList();
+    Received.checkTree(unpacked);
+    return unpacked;
   }
 
   private static boolean isBundle(Path file) {

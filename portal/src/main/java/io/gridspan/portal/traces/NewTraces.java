@@ -7,9 +7,8 @@ import io.gridspan.core.trace.metadata.Field;
 import io.gridspan.core.trace.metadata.Layer;
 import io.gridspan.core.trace.metadata.Metadata;
 import io.gridspan.core.trace.metadata.MetadataFile;
+import io.gridspan.portal.common.Attempt;
 import io.gridspan.portal.common.Refusal;
-import io.gridspan.portal.common.Secrets;
-import io.gridspan.portal.common.StoredJson;
 import io.gridspan.portal.people.Caller;
 import io.gridspan.portal.store.BlobStore;
 import io.gridspan.portal.store.Uploads;
@@ -69,8 +68,7 @@ public class NewTraces {
     this.remotes = remotes;
   }
 
-  /** A request, with the caller's idempotency key, which may be empty, and its own digest. */
-  private record Attempt(Caller caller, TraceRequest request, String key, String hash) {}
+  private record Order(Caller caller, TraceRequest request, Attempt attempt) {}
 
   /**
    * Returns the traces, which are in the queue.
@@ -80,26 +78,21 @@ public class NewTraces {
   public TraceRequest.Added add(Caller caller, TraceRequest request, @Nullable String key)
       throws IOException {
     caller.requireComputing();
-    Attempt attempt =
-        new Attempt(
-            caller,
-            request,
-            Texts.line(key, "the idempotency key", 200),
-            Secrets.hash(StoredJson.write(request)));
+    Order order = new Order(caller, request, Attempt.of(key, request));
     try {
-      return accept(attempt);
+      return accept(order);
     } catch (Refusal e) {
       // Its twin has got through, and has taken the uploads.
-      return earlier(attempt).orElseThrow(() -> e);
+      return earlier(order).orElseThrow(() -> e);
     }
   }
 
-  private TraceRequest.Added accept(Attempt attempt) throws IOException {
-    TraceRequest request = attempt.request();
-    try (Received received = new Received(attempt.caller(), uploads, store)) {
+  private TraceRequest.Added accept(Order order) throws IOException {
+    TraceRequest request = order.request();
+    try (Received received = new Received(order.caller(), uploads, store)) {
       Metadata given = Metadata.of(request.metadata()).over(metadataFile(request, received));
       List<StoredFile> sources = received.take(request.sources());
-      Finds finds = find(attempt, received);
+      Finds finds = find(order, received);
       Texts.require(
           finds.traces().stream()
                   .mapToLong(find -> (long) find.sources().size() + sources.size())
@@ -109,8 +102,8 @@ public class NewTraces {
       return transaction.execute(
           status -> {
             received.useUp();
-            rows.lockOwner(attempt.caller().id());
-            return earlier(attempt).orElseGet(() -> enter(attempt, finds, given, sources));
+            rows.lockOwner(order.caller().id());
+            return earlier(order).orElseGet(() -> enter(order, finds, given, sources));
           });
     }
   }
@@ -127,8 +120,8 @@ public class NewTraces {
     return read.metadata();
   }
 
-  private Finds find(Attempt attempt, Received received) throws IOException {
-    TraceRequest request = attempt.request();
+  private Finds find(Order order, Received received) throws IOException {
+    TraceRequest request = order.request();
     if (!request.url().isEmpty()) {
       String name = RemoteFiles.fileName(remotes.check(request.url()));
       return new Finds(
@@ -136,15 +129,15 @@ public class NewTraces {
     }
     try (Scratch.Folder folder = scratch.folder()) {
       List<StoredFile> files = received.take(request.files());
-      return Finds.among(bundles.unpack(attempt.caller(), files, received.batch()), folder);
+      return Finds.among(bundles.unpack(order.caller(), files, received.batch()), folder);
     }
   }
 
   private TraceRequest.Added enter(
-      Attempt attempt, Finds finds, Metadata given, List<StoredFile> sources) {
-    Caller caller = attempt.caller();
+      Order order, Finds finds, Metadata given, List<StoredFile> sources) {
+    Caller caller = order.caller();
     checkBacklog(caller, finds.traces().size());
-    for (String layer : attempt.request().save()) {
+    for (String layer : order.request().save()) {
       Metadata first = given.over(finds.traces().get(0).metadata());
       descriptions.save(caller, savedLayer(layer), descriptions.fill(caller.id(), first));
     }
@@ -157,7 +150,7 @@ public class NewTraces {
       } else if (finds.traces().size() > 1 && !given.get(Field.NAME).isEmpty()) {
         metadata = metadata.with(Field.NAME, Cataloguer.clip(name + ": " + find.name()));
       }
-      TraceRow trace = blank(attempt, find);
+      TraceRow trace = blank(order, find);
       cataloguer.enter(
           trace,
           metadata,
@@ -172,38 +165,35 @@ public class NewTraces {
     return new TraceRequest.Added(added, finds.skipped());
   }
 
-  private TraceRow blank(Attempt attempt, Finds.Find find) {
+  private TraceRow blank(Order order, Finds.Find find) {
     TraceRow trace = new TraceRow();
-    trace.ownerId = attempt.caller().id();
-    trace.owner = attempt.caller().name();
-    trace.visibility = attempt.request().visibility();
+    trace.ownerId = order.caller().id();
+    trace.owner = order.caller().name();
+    trace.visibility = order.request().visibility();
     trace.file = find.path();
     trace.entry = find.entry();
-    if (!attempt.request().url().isEmpty()) {
-      trace.url = remotes.check(attempt.request().url());
+    if (!order.request().url().isEmpty()) {
+      trace.url = remotes.check(order.request().url());
     }
-    if (!attempt.key().isEmpty()) {
-      trace.requestKey = attempt.key();
-      trace.requestHash = attempt.hash();
+    if (!order.attempt().key().isEmpty()) {
+      trace.requestKey = order.attempt().key();
+      trace.requestHash = order.attempt().hash();
     }
     return trace;
   }
 
-  private Optional<TraceRequest.Added> earlier(Attempt attempt) {
+  private Optional<TraceRequest.Added> earlier(Order order) {
     List<TraceRow> traces =
         db.createQuery(
                 "from TraceRow where ownerId = :owner and requestKey = :key order by id",
                 TraceRow.class)
-            .setParameter("owner", attempt.caller().id())
-            .setParameter("key", attempt.key())
+            .setParameter("owner", order.caller().id())
+            .setParameter("key", order.attempt().key())
             .getResultList();
     if (traces.isEmpty()) {
       return Optional.empty();
     }
-    if (!attempt.hash().equals(traces.get(0).requestHash)) {
-      throw Refusal.conflict(
-          "this idempotency key has made trace " + traces.get(0).id + " of another request");
-    }
+    order.attempt().requireRepeats(traces.get(0).requestHash, "trace " + traces.get(0).id);
     return Optional.of(
         new TraceRequest.Added(traces.stream().map(TraceRow::view).toList(), List.of()));
   }
