@@ -2,6 +2,7 @@ package io.gridspan.portal.analysis;
 
 import io.gridspan.core.trace.Region;
 import io.gridspan.core.trace.index.TraceIndex;
+import io.gridspan.portal.common.Excerpts;
 
 /**
  * A region as the views name it.
@@ -18,14 +19,6 @@ public record RegionView(int id, String name, boolean mpi) {
   }
 
   static String shorten(String name) {
-    return shorten(name, MAX_NAME_CHARS);
-  }
-
-  static String shorten(String name, int maxChars) {
-    if (name.length() <= maxChars) {
-      return name;
-    }
-    boolean splitsPair = Character.isLowSurrogate(name.charAt(maxChars));
-    return name.substring(0, maxChars - (splitsPair ? 1 : 0)) + "…";
+    return Excerpts.start(name, MAX_NAME_CHARS);
   }
 }

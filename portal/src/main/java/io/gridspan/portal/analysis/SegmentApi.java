@@ -8,6 +8,7 @@ import io.gridspan.core.trace.Selection;
 import io.gridspan.core.trace.files.Traces;
 import io.gridspan.core.trace.index.MachineEvent;
 import io.gridspan.core.trace.index.TraceIndex;
+import io.gridspan.portal.common.Excerpts;
 import io.gridspan.portal.people.Caller;
 import io.gridspan.portal.traces.Segments;
 import io.gridspan.portal.traces.TraceContents;
@@ -137,6 +138,6 @@ class SegmentApi {
 
   /** As one line, and short enough for a part of a name. */
   private static String start(String text) {
-    return RegionView.shorten(text.replaceAll("[\\p{Cc}\\p{Cs}]", " "), NAME_PART_CHARS);
+    return Excerpts.start(Excerpts.oneLine(text), NAME_PART_CHARS);
   }
 }

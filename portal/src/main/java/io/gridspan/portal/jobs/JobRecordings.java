@@ -7,6 +7,7 @@ import io.gridspan.core.job.Language;
 import io.gridspan.core.job.Words;
 import io.gridspan.core.trace.metadata.Field;
 import io.gridspan.core.trace.metadata.Metadata;
+import io.gridspan.portal.common.Excerpts;
 import io.gridspan.portal.common.Sizes;
 import io.gridspan.portal.people.Quotas;
 import io.gridspan.portal.sites.GridSite;
@@ -156,9 +157,6 @@ class JobRecordings {
 
   /** No name or argument may cost a job its trace. Normalising can triple a text's length. */
   private static String clip(String text, int most) {
-    String line = text.replaceAll("[\\p{Cc}\\p{Cs}]", " ");
-    return line.length() < most
-        ? line
-        : line.substring(0, most - 1).replaceAll("\\p{Cs}", "") + "…";
+    return Excerpts.start(Excerpts.oneLine(text), most - 1);
   }
 }

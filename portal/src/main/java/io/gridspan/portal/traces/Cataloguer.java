@@ -3,6 +3,7 @@ package io.gridspan.portal.traces;
 import io.gridspan.core.trace.metadata.Field;
 import io.gridspan.core.trace.metadata.Metadata;
 import io.gridspan.core.trace.metadata.Spelling;
+import io.gridspan.portal.common.Excerpts;
 import io.gridspan.portal.common.StoredJson;
 import io.gridspan.portal.traces.words.WordIndex;
 import jakarta.persistence.EntityManager;
@@ -83,7 +84,7 @@ class Cataloguer {
 
   /** The start of a text that is to be a name. */
   static String clip(String text) {
-    String line = text.replaceAll("[\\p{Cc}\\p{Cs}]", " ").strip();
+    String line = Excerpts.oneLine(text).strip();
     int most = Metadata.MAX_NAME_CHARS / 2 - 1;
     return line.codePointCount(0, line.length()) <= most
         ? line

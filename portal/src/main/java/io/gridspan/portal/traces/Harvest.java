@@ -4,6 +4,7 @@ import io.gridspan.core.trace.Timeline;
 import io.gridspan.core.trace.index.Profile;
 import io.gridspan.core.trace.index.Summary;
 import io.gridspan.core.trace.index.TraceIndex;
+import io.gridspan.portal.common.Excerpts;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -59,8 +60,6 @@ final class Harvest {
 
   /** As PostgreSQL can store it. */
   static String message(String text) {
-    String start =
-        text.length() > MAX_MESSAGE_CHARS ? text.substring(0, MAX_MESSAGE_CHARS) + "…" : text;
-    return start.replaceAll("[\\p{Cc}\\p{Cs}&&[^\\n]]", "?");
+    return Excerpts.start(text, MAX_MESSAGE_CHARS).replaceAll("[\\p{Cc}\\p{Cs}&&[^\\n]]", "?");
   }
 }
