@@ -13,7 +13,6 @@ import io.gridspan.portal.guests.Invitations;
 import io.gridspan.portal.guests.QrPicture;
 import io.gridspan.portal.jobs.JobFiles;
 import io.gridspan.portal.jobs.Jobs;
-import io.gridspan.portal.jobs.Machines;
 import io.gridspan.portal.jobs.Submissions;
 import io.gridspan.portal.people.Caller;
 import io.gridspan.portal.sites.SiteService;
@@ -45,7 +44,7 @@ class JobPages {
   private final Submissions submissions;
   private final Invitations invitations;
   private final Guests guests;
-  private final Machines machines;
+
   private final SiteService sites;
 
   JobPages(
@@ -54,14 +53,13 @@ class JobPages {
       Submissions submissions,
       Invitations invitations,
       Guests guests,
-      Machines machines,
       SiteService sites) {
     this.jobs = jobs;
     this.files = files;
     this.submissions = submissions;
     this.invitations = invitations;
     this.guests = guests;
-    this.machines = machines;
+
     this.sites = sites;
   }
 
@@ -157,97 +155,6 @@ class JobPages {
         () -> {
           jobs.delete(caller, id);
           return form.done("/jobs", "Job " + id + " is deleted.");
-        },
-        () -> job(caller, id, null, null, model));
-  }
-
-  @PostMapping("/{id}/invitation")
-  String invite(
-      @AuthenticationPrincipal Caller caller,
-      @PathVariable long id,
-      @RequestAttribute Form form,
-      Model model) {
-    return changeGuests(
-        caller,
-        id,
-        form,
-        model,
-        () -> invitations.ensure(caller, id, new InvitationView.Request(form.has("listed"))));
-  }
-
-  @PostMapping("/{id}/invitation/renew")
-  String renew(
-      @AuthenticationPrincipal Caller caller,
-      @PathVariable long id,
-      @RequestAttribute Form form,
-      Model model) {
-    return changeGuests(caller, id, form, model, () -> invitations.renew(caller, id));
-  }
-
-  @PostMapping("/{id}/invitation/revoke")
-  String revoke(
-      @AuthenticationPrincipal Caller caller,
-      @PathVariable long id,
-      @RequestAttribute Form form,
-      Model model) {
-    return changeGuests(caller, id, form, model, () -> invitations.revoke(caller, id));
-  }
-
-  @PostMapping("/{id}/guests/{guest}/remove")
-  String removeGuest(
-      @AuthenticationPrincipal Caller caller,
-      @PathVariable long id,
-      @PathVariable int guest,
-      @RequestAttribute Form form,
-      Model model) {
-    return changeGuests(caller, id, form, model, () -> guests.remove(caller, id, guest));
-  }
-
-  @PostMapping("/{id}/machines")
-  String join(
-      @AuthenticationPrincipal Caller caller,
-      @PathVariable long id,
-      @RequestAttribute Form form,
-      Model model) {
-    return changeMachines(
-        caller,
-        id,
-        form,
-        model,
-        () -> {
-          var request =
-              new MachineView.Request(
-                  form.number("ranks", "the number of ranks"), form.text("mpi"), null);
-          machines.join(caller, id, request.at(form.text("site")));
-        });
-  }
-
-  @PostMapping("/{id}/machines/{site}/leave")
-  String leave(
-      @AuthenticationPrincipal Caller caller,
-      @PathVariable long id,
-      @PathVariable String site,
-      @RequestAttribute Form form,
-      Model model) {
-    return changeMachines(
-        caller, id, form, model, () -> machines.leave(caller, id, site, form.has("now")));
-  }
-
-  private String changeMachines(Caller caller, long id, Form form, Model model, Runnable change) {
-    return change(caller, id, form, model, "machines", change);
-  }
-
-  private String changeGuests(Caller caller, long id, Form form, Model model, Runnable change) {
-    return change(caller, id, form, model, "guests", change);
-  }
-
-  private String change(
-      Caller caller, long id, Form form, Model model, String section, Runnable change) {
-    return form.attempt(
-        "job",
-        () -> {
-          change.run();
-          return "redirect:/jobs/" + id + "#" + section;
         },
         () -> job(caller, id, null, null, model));
   }
