@@ -17,6 +17,11 @@ import org.springframework.http.ResponseEntity;
 public final class Attachments {
   private Attachments() {}
 
+  /** Starts an answer, once a service has found that the caller may have it. */
+  public interface Start {
+    OutputStream open() throws IOException;
+  }
+
   /** Whatever may refuse the request must come before. */
   public static OutputStream start(HttpServletResponse response, String type, String name)
       throws IOException {

@@ -4,6 +4,7 @@ import io.gridspan.core.Texts;
 import io.gridspan.core.api.FileView;
 import io.gridspan.core.api.Page;
 import io.gridspan.core.job.Preview;
+import io.gridspan.portal.common.Attachments;
 import io.gridspan.portal.common.Paging;
 import io.gridspan.portal.common.Refusal;
 import io.gridspan.portal.people.Caller;
@@ -13,7 +14,6 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.TypedQuery;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -65,7 +65,7 @@ public class JobFiles {
         .map(JobFile::view);
   }
 
-  InputStream openPreview(Caller caller, long job) throws IOException {
+  public InputStream openPreview(Caller caller, long job) throws IOException {
     for (int attempt = 1; ; attempt++) {
       FileView file =
           preview(caller, job).orElseThrow(() -> Refusal.missing(Preview.PATH + " in job " + job));
@@ -79,7 +79,7 @@ public class JobFiles {
     }
   }
 
-  FileView get(Caller caller, long job, long id) {
+  public FileView get(Caller caller, long job, long id) {
     rows.visible(caller, job);
     JobFile file = db.find(JobFile.class, id);
     if (file == null || file.jobId != job) {
@@ -106,13 +106,14 @@ public class JobFiles {
     return store.path(sha256);
   }
 
-  Path content(FileView file) {
+  public Path content(FileView file) {
     return store.path(file.sha256());
   }
 
-  void zipResults(Job job, OutputStream out) throws IOException {
+  public void zipResults(Caller caller, long id, Attachments.Start answer) throws IOException {
+    Job job = rows.visible(caller, id);
     // Not closed after a failure, which would make a broken archive look whole.
-    ZipArchiveOutputStream zip = new ZipArchiveOutputStream(out);
+    ZipArchiveOutputStream zip = new ZipArchiveOutputStream(answer.open());
     zip.setLevel(Deflater.BEST_SPEED);
     Long cursor = 0L;
     while (cursor != null) {

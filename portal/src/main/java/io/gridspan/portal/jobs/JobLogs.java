@@ -4,6 +4,7 @@ import io.gridspan.core.Texts;
 import io.gridspan.core.agent.Stored;
 import io.gridspan.core.api.OutputPage;
 import io.gridspan.core.job.OutputKind;
+import io.gridspan.portal.common.Attachments;
 import io.gridspan.portal.common.Changes;
 import io.gridspan.portal.people.Caller;
 import io.gridspan.portal.people.Quotas;
@@ -45,6 +46,14 @@ public class JobLogs {
     maxBytes = settings.size(Setting.OUTPUT) + Stored.MAX_PIECE_BYTES;
   }
 
+  /** A share of a log. What is absent stands for all. */
+  public record Share(@Nullable String site, @Nullable OutputKind stream) {
+    private boolean has(OutputChunk chunk) {
+      return (site == null || site.equalsIgnoreCase(chunk.site))
+          && (stream == null || stream == chunk.stream);
+    }
+  }
+
   /** Answers as soon as there is something after the offset, or the job has ended. */
   public DeferredResult<OutputPage> await(Caller caller, long id, long offset, int seconds) {
     return changes.await(
@@ -74,15 +83,16 @@ public class JobLogs {
   }
 
   /** Writes the log so far, or of it one site's or one stream's share. */
-  void write(Job job, @Nullable String site, @Nullable OutputKind stream, OutputStream out)
+  public void write(Caller caller, long id, Share share, Attachments.Start answer)
       throws IOException {
+    Job job = rows.visible(caller, id);
+    OutputStream out = answer.open();
     long offset = 0;
     for (List<OutputChunk> chunks = chunks(job, 0);
         !chunks.isEmpty();
         chunks = chunks(job, offset)) {
       for (OutputChunk chunk : chunks) {
-        if ((site == null || site.equalsIgnoreCase(chunk.site))
-            && (stream == null || stream == chunk.stream)) {
+        if (share.has(chunk)) {
           out.write(chunk.bytes);
         }
         offset = chunk.endOffset;

@@ -1,10 +1,13 @@
-package io.gridspan.portal.jobs;
+package io.gridspan.portal.jobs.api;
 
 import io.gridspan.core.api.JobRequest;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;
 import io.gridspan.core.api.Page;
 import io.gridspan.portal.common.Paging;
+import io.gridspan.portal.jobs.Jobs;
+import io.gridspan.portal.jobs.Submissions;
+import io.gridspan.portal.jobs.Traffic;
 import io.gridspan.portal.people.Caller;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;

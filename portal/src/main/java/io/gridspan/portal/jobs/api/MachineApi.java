@@ -1,6 +1,7 @@
-package io.gridspan.portal.jobs;
+package io.gridspan.portal.jobs.api;
 
 import io.gridspan.core.api.MachineView;
+import io.gridspan.portal.jobs.Machines;
 import io.gridspan.portal.people.Caller;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;

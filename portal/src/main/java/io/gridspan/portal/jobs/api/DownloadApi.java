@@ -1,4 +1,4 @@
-package io.gridspan.portal.jobs;
+package io.gridspan.portal.jobs.api;
 
 import io.gridspan.core.api.FileView;
 import io.gridspan.core.api.OutputPage;
@@ -6,6 +6,8 @@ import io.gridspan.core.api.Page;
 import io.gridspan.core.job.OutputKind;
 import io.gridspan.portal.common.Attachments;
 import io.gridspan.portal.common.Paging;
+import io.gridspan.portal.jobs.JobFiles;
+import io.gridspan.portal.jobs.JobLogs;
 import io.gridspan.portal.people.Caller;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -30,12 +32,12 @@ import org.springframework.web.context.request.async.DeferredResult;
 @RequestMapping("/api/v1/jobs/{job}")
 @Tag(name = "Output and files")
 class DownloadApi {
-  private final JobRows rows;
+
   private final JobLogs logs;
   private final JobFiles files;
 
-  DownloadApi(JobRows rows, JobLogs logs, JobFiles files) {
-    this.rows = rows;
+  DownloadApi(JobLogs logs, JobFiles files) {
+
     this.logs = logs;
     this.files = files;
   }
@@ -59,12 +61,11 @@ class DownloadApi {
       @RequestParam(required = false) @Nullable OutputKind stream,
       HttpServletResponse response)
       throws IOException {
-    Job found = rows.visible(caller, job);
     logs.write(
-        found,
-        site,
-        stream,
-        Attachments.start(response, "text/plain;charset=UTF-8", "job-" + job + ".log"));
+        caller,
+        job,
+        new JobLogs.Share(site, stream),
+        () -> Attachments.start(response, "text/plain;charset=UTF-8", "job-" + job + ".log"));
   }
 
   @GetMapping("/inputs")
@@ -90,8 +91,8 @@ class DownloadApi {
   void resultsZip(
       @AuthenticationPrincipal Caller caller, @PathVariable long job, HttpServletResponse response)
       throws IOException {
-    Job found = rows.visible(caller, job);
-    files.zipResults(found, Attachments.start(response, "application/zip", "job-" + job + ".zip"));
+    files.zipResults(
+        caller, job, () -> Attachments.start(response, "application/zip", "job-" + job + ".zip"));
   }
 
   @GetMapping("/files/{file}")
