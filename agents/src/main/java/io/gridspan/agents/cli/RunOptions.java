@@ -1,5 +1,7 @@
 package io.gridspan.agents.cli;
 
+import static io.gridspan.core.Texts.require;
+
 import io.gridspan.core.agent.SiteSettings;
 import io.gridspan.core.job.Address;
 import io.gridspan.core.job.JobKey;
@@ -93,11 +95,7 @@ final class RunOptions {
       description = "Tells this run from others that use the same key.")
   private String name = "";
 
-  @Option(
-      names = "--compress",
-      paramLabel = "auto|off",
-      description = "By default, data is compressed when that gets it across sooner.")
-  private String compress = "auto";
+  @Mixin private CompressOption compress = new CompressOption();
 
   @Option(
       names = "--stats",
@@ -177,9 +175,7 @@ final class RunOptions {
     require(
         only == null || keyFile != null,
         "--as needs --key; make a key with 'gridspan keygen FILE' and copy it to every site");
-    require(
-        compress.equals("auto") || compress.equals("off"),
-        "--compress must be auto or off, not '" + compress + "'");
+
     require(
         name.length() <= MAX_NAME_CHARS && name.chars().noneMatch(Character::isISOControl),
         "--name takes up to " + MAX_NAME_CHARS + " printable characters");
@@ -197,7 +193,7 @@ final class RunOptions {
         separate,
         key,
         name,
-        compress.equals("auto"),
+        compress.isOn(),
         seconds("--wait", waitSeconds, 1),
         seconds("--silence", silenceSeconds, SiteSettings.MIN_SILENCE_SECONDS),
         new Listeners(
@@ -282,11 +278,5 @@ final class RunOptions {
         seconds >= least && seconds <= MAX_SECONDS,
         option + " takes " + least + " to " + MAX_SECONDS + " seconds, not " + seconds);
     return Duration.ofSeconds(seconds);
-  }
-
-  private static void require(boolean condition, String complaint) {
-    if (!condition) {
-      throw new IllegalArgumentException(complaint);
-    }
   }
 }

@@ -82,11 +82,7 @@ final class SubmitOptions {
       description = "How long a guest may be silent before it counts as lost (default: 8s).")
   private @Nullable String guestPatience;
 
-  @Option(
-      names = "--compress",
-      paramLabel = "auto|off",
-      description = "By default, data is compressed when that gets it across sooner.")
-  private String compress = "auto";
+  @Mixin private CompressOption compress = new CompressOption();
 
   @Option(
       names = "--via-relay",
@@ -109,7 +105,7 @@ final class SubmitOptions {
     require(
         !files.entries().isEmpty() || !program.isBlank(),
         "name the job's files, or with --program one that is installed at the sites");
-    require(compress.matches("auto|off"), "--compress must be auto or off, not '" + compress + "'");
+
     require(
         mail.matches("(?i)always|failure|never"),
         "--mail must be always, failure or never, not '" + mail + "'");
@@ -124,7 +120,7 @@ final class SubmitOptions {
         stdin == null ? "" : files.include(stdin),
         TimeSpans.seconds("--time", time),
         TimeSpans.seconds("--barrier", barrier),
-        compress.equals("off"),
+        !compress.isOn(),
         JobRequest.Mail.valueOf(mail.toUpperCase(Locale.ROOT)),
         elastic || machinesOnly,
         machinesOnly,

@@ -11,8 +11,6 @@ import java.io.IOException;
  * to it. A peer or root is a rank in the communicator, or in the remote group if it has two.
  */
 public final class EventWriter implements Closeable {
-  private static final int MEASUREMENT_ON = 1;
-  private static final int MEASUREMENT_OFF = 2;
 
   private final ArchiveFiles files;
   private final long location;
@@ -118,10 +116,6 @@ public final class EventWriter implements Closeable {
   public void bufferFlush(long time, long stop) throws IOException {
     write(
         time, EventType.BUFFER_FLUSH, out.fields().fixed(Math.max(stop, Math.max(time, last)), 8));
-  }
-
-  public void measurement(long time, boolean on) throws IOException {
-    write(time, EventType.MEASUREMENT, out.fields().u8(on ? MEASUREMENT_ON : MEASUREMENT_OFF));
   }
 
   /**
