@@ -36,17 +36,21 @@ static const char *refused_function(int code) {
 
 static const char *current_function(void) { return gs_function ? gs_function : "an MPI call"; }
 
+void gs_die_of_error(int code, int class, const char *function, const char *why) {
+    char text[MPI_MAX_ERROR_STRING] = "";
+    int length, status = class > 0 && class < 126 ? class : 1;
+    gs_Error_string(code, text, &length);
+    if (!function) gs_die(status, "%s", text);
+    if (why) gs_die(status, "%s failed: %s (%s)", function, why, text);
+    gs_die(status, "%s failed: %s", function, text);
+}
+
 static void end_job(MPI_Comm *comm, int *code, ...) {
     (void)comm;
     if (gs_errors_muted || is_mild) return;
-    char text[MPI_MAX_ERROR_STRING] = "";
-    int length, class = 1;
-    gs_Error_string(*code, text, &length);
+    int class = 1;
     native.Error_class(*code, &class);
-    int status = class > 0 && class < 126 ? class : 1;
-    if (refused_function(*code)) gs_die(status, "%s", text);
-    if (detail) gs_die(status, "%s failed: %s (%s)", current_function(), detail, text);
-    gs_die(status, "%s failed: %s", current_function(), text);
+    gs_die_of_error(*code, class, refused_function(*code) ? NULL : current_function(), detail);
 }
 
 /* MPICH calls a handler with its own lock held, so a handler can ask it nothing, not even which

@@ -15,6 +15,9 @@ int gs_raise_code(MPI_Comm comm, int code);
 /* The same for an error that a portable rank has caused, and that therefore never ends the job. */
 int gs_raise_mildly(MPI_Comm comm, int code);
 
+/* What a fatal handler does. The function is NULL if the code's text names it, and `why` may be. */
+_Noreturn void gs_die_of_error(int code, int class, const char *function, const char *why);
+
 /* GRIDSPAN_ERR_LOST, in an elastic job or one of separate worlds; else no error's code. */
 extern int gs_lost_error;
 void gs_errors_add_lost_class(void);

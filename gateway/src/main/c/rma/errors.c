@@ -8,14 +8,9 @@
 #include "base/errors.h"
 
 static _Noreturn void end_job(int code, const char *detail) {
-    char text[MPI_MAX_ERROR_STRING] = "";
-    int length, class = 1;
-    gs_Error_string(code, text, &length);
+    int class = 1;
     gs_Error_class(code, &class);
-    int status = class > 0 && class < 126 ? class : 1;
-    const char *function = gs_function ? gs_function : "an MPI call on a window";
-    if (detail) gs_die(status, "%s failed: %s (%s)", function, detail, text);
-    gs_die(status, "%s failed: %s", function, text);
+    gs_die_of_error(code, class, gs_function ? gs_function : "an MPI call on a window", detail);
 }
 
 static void on_native_error(MPI_Win *handle, int *code, ...) {
