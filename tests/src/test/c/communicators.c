@@ -1,5 +1,5 @@
 /* Making, comparing and naming communicators. */
-#include "conformance.h"
+#include "group_support.h"
 
 static void consume(MPI_Comm made, int count, const int *members) {
     int belongs = 0;
@@ -12,14 +12,6 @@ static void consume(MPI_Comm made, int count, const int *members) {
         MPI_Comm_free(&made);
         CHECK(made == MPI_COMM_NULL);
     }
-}
-
-static MPI_Group including(int count, const int *members) {
-    MPI_Group whole, part;
-    MPI_Comm_group(comm, &whole);
-    MPI_Group_incl(whole, count, members, &part);
-    MPI_Group_free(&whole);
-    return part;
 }
 
 static void split_orders_by_key_then_rank(void) {

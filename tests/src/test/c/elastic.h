@@ -12,6 +12,14 @@
 
 #define CHECK_LOST(code) CHECK_CLASS(code, GRIDSPAN_ERR_LOST)
 
+typedef struct {
+    const char *name;
+    void (*body)(void);
+} named_case;
+
+#define CASE(body)                                                                                 \
+    { #body, body }
+
 static MPI_Comm comm;
 static gridspan_members members;
 static int rank, size, victim;

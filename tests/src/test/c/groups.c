@@ -1,18 +1,5 @@
 /* Every group call, on groups inside a site, across sites and wholly at another site. */
-#include "conformance.h"
-
-static MPI_Group group_of(MPI_Comm of) {
-    MPI_Group group;
-    MPI_Comm_group(of, &group);
-    return group;
-}
-
-static MPI_Group including(int count, const int *members) {
-    MPI_Group whole = group_of(comm), part;
-    MPI_Group_incl(whole, count, members, &part);
-    MPI_Group_free(&whole);
-    return part;
-}
+#include "group_support.h"
 
 #define LIST(...)                                                                                  \
     COUNT_OF(((int[]){__VA_ARGS__})), (int[]) { __VA_ARGS__ }
@@ -21,20 +8,13 @@ static MPI_Group including(int count, const int *members) {
 static void consume(MPI_Group group, int count, const int *members) {
     MPI_Group whole = group_of(comm);
     int found, mine = MPI_UNDEFINED;
-    MPI_Group_size(group, &found);
-    CHECK_EQ(found, count);
-    for (int i = 0; i < count; i++) {
-        MPI_Group_translate_ranks(group, 1, &i, whole, &found);
-        CHECK_EQ(found, members[i]);
-        mine = members[i] == rank ? i : mine;
-    }
+    for (int i = 0; i < count; i++) mine = members[i] == rank ? i : mine;
     MPI_Group_rank(group, &found);
     CHECK_EQ(found, mine);
     MPI_Group_translate_ranks(whole, 1, &rank, group, &found);
     CHECK_EQ(found, mine);
     MPI_Group_free(&whole);
-    MPI_Group_free(&group);
-    CHECK(group == MPI_GROUP_NULL);
+    check_group(group, count, members);
 }
 
 static int compared(MPI_Group first, MPI_Group second) {

@@ -146,24 +146,18 @@ static void random_frames(void) {
     MPI_Waitall(COUNT_OF(requests), requests, MPI_STATUSES_IGNORE);
 }
 
-#define CASE(body)                                                                                 \
-    { #body, body }
-
 int main(int count, char **words) {
-    static const struct {
-        const char *name;
-        void (*misdeed)(void);
-    } cases[] = {CASE(poses_as_endpoint),
-                 CASE(poses_as_rank),
-                 CASE(enters_world),
-                 CASE(calls_file_proxy),
-                 CASE(aborts_job),
-                 CASE(expels_another),
-                 CASE(gives_verdict),
-                 CASE(claims_huge_message),
-                 CASE(answers_no_message),
-                 CASE(sends_long_frame),
-                 CASE(floods)};
+    static const named_case cases[] = {CASE(poses_as_endpoint),
+                                       CASE(poses_as_rank),
+                                       CASE(enters_world),
+                                       CASE(calls_file_proxy),
+                                       CASE(aborts_job),
+                                       CASE(expels_another),
+                                       CASE(gives_verdict),
+                                       CASE(claims_huge_message),
+                                       CASE(answers_no_message),
+                                       CASE(sends_long_frame),
+                                       CASE(floods)};
     MPI_Init(&count, &words);
     CHECK_EQ(count, 3);
     seed = strtoull(words[1], NULL, 10);
@@ -171,7 +165,7 @@ int main(int count, char **words) {
     admit(1 + COUNT_OF(cases) + randoms);
     run_case("sound_frame_arrives", sound_frame_arrives, size - 1);
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        misdeed = cases[i].misdeed;
+        misdeed = cases[i].body;
         run_case(cases[i].name, is_dropped, size - 1);
     }
     for (int i = 0; i < randoms; i++) run_case("random_frames", random_frames, some_guest(i));

@@ -1,6 +1,6 @@
 /* Intercommunicators. Each case runs with the sides at a site each, and with both spread over the
  * sites, in either case of unequal size. */
-#include "conformance.h"
+#include "group_support.h"
 
 /* The sides of `inter`, as ranks of `comm`. */
 static MPI_Comm side, inter;
@@ -36,20 +36,6 @@ static void with_each_division(void (*check)(void)) {
     static void name##_once(void);                                                                 \
     static void name(void) { with_each_division(name##_once); }                                    \
     static void name##_once(void)
-
-static void check_group(MPI_Group group, int count, const int *members) {
-    MPI_Group whole;
-    int found;
-    MPI_Comm_group(comm, &whole);
-    MPI_Group_size(group, &found);
-    CHECK_EQ(found, count);
-    for (int i = 0; i < count; i++) {
-        MPI_Group_translate_ranks(group, 1, &i, whole, &found);
-        CHECK_EQ(found, members[i]);
-    }
-    MPI_Group_free(&whole);
-    MPI_Group_free(&group);
-}
 
 static int sum_of(int count, const int *values) {
     int sum = 0;

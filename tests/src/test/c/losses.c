@@ -212,24 +212,18 @@ static void falls_silent(void) {
     CHECK_LOST(MPI_Allreduce(in, out, 1, MPI_INT, MPI_SUM, comm));
 }
 
-#define CASE(body)                                                                                 \
-    { #body, body }
-
 int main(int count, char **words) {
-    static const struct {
-        const char *name;
-        void (*body)(void);
-    } cases[] = {CASE(receive_from_it),
-                 CASE(last_words_arrive),
-                 CASE(sends_that_wait_for_it),
-                 CASE(messages_cut_short),
-                 CASE(wildcards),
-                 CASE(survivors_still_talk),
-                 CASE(broken_ring),
-                 CASE(other_communicators),
-                 CASE(before_update),
-                 CASE(aborts),
-                 CASE(finalizes_early)};
+    static const named_case cases[] = {CASE(receive_from_it),
+                                       CASE(last_words_arrive),
+                                       CASE(sends_that_wait_for_it),
+                                       CASE(messages_cut_short),
+                                       CASE(wildcards),
+                                       CASE(survivors_still_talk),
+                                       CASE(broken_ring),
+                                       CASE(other_communicators),
+                                       CASE(before_update),
+                                       CASE(aborts),
+                                       CASE(finalizes_early)};
     MPI_Init(&count, &words);
     admit(2 + COUNT_OF(cases) + COLLECTIVES);
     run_case("falls_silent", falls_silent, members.fixed);
