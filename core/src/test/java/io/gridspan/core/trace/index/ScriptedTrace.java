@@ -9,6 +9,8 @@ import io.gridspan.core.trace.Region;
 import io.gridspan.core.trace.Selection;
 import io.gridspan.core.trace.Timeline;
 import io.gridspan.core.trace.Trace;
+import io.gridspan.core.trace.testing.ListedEvents;
+import io.gridspan.core.trace.testing.ListedEvents.Event;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,7 +22,6 @@ import java.util.stream.IntStream;
 
 /** A trace that a test spells out. A tick is a second, and regions are numbered as they come. */
 final class ScriptedTrace implements Trace {
-  private record Event(Kind kind, long time, int region, long entered, int peer, long bytes) {}
 
   private final List<Timeline> timelines = new ArrayList<>();
   private final List<Region> regions = new ArrayList<>();
@@ -95,52 +96,7 @@ final class ScriptedTrace implements Trace {
   public Events events(int timeline) {
     List<Event> sorted =
         events.get(timeline).stream().sorted(Comparator.comparingLong(Event::time)).toList();
-    return new Events() {
-      private int at = -1;
-
-      @Override
-      public boolean next() {
-        return ++at < sorted.size();
-      }
-
-      @Override
-      public Kind kind() {
-        return sorted.get(at).kind();
-      }
-
-      @Override
-      public long time() {
-        return sorted.get(at).time();
-      }
-
-      @Override
-      public int region() {
-        return sorted.get(at).region();
-      }
-
-      @Override
-      public long entered() {
-        return sorted.get(at).entered();
-      }
-
-      @Override
-      public int peer() {
-        return sorted.get(at).peer();
-      }
-
-      @Override
-      public long bytes() {
-        return sorted.get(at).bytes();
-      }
-
-      @Override
-      public long channel() {
-        return 0;
-      }
-
-      @Override
-      public void close() {}
-    };
+    return new ListedEvents(sorted);
   }
 
   @Override

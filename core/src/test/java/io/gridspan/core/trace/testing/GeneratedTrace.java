@@ -8,6 +8,7 @@ import io.gridspan.core.trace.Region;
 import io.gridspan.core.trace.Selection;
 import io.gridspan.core.trace.Timeline;
 import io.gridspan.core.trace.Trace;
+import io.gridspan.core.trace.testing.ListedEvents.Event;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -40,9 +41,6 @@ public final class GeneratedTrace implements Trace {
 
   /** Its ends are timelines; one that is never received goes to the rank's first. */
   public record Message(int from, int to, long channel, long bytes, long sent, long received) {}
-
-  private record Event(
-      Kind kind, long time, int region, long entered, int peer, long bytes, long channel) {}
 
   private static final List<Region> REGIONS =
       Stream.of("main", "solve", "MPI_Send", "MPI_Recv", "étape \"2\"", "operator<<(a, b)")
@@ -210,7 +208,7 @@ public final class GeneratedTrace implements Trace {
 
   @Override
   public Events events(int timeline) {
-    return new Cursor(events.get(timeline));
+    return new ListedEvents(events.get(timeline));
   }
 
   @Override
@@ -220,56 +218,4 @@ public final class GeneratedTrace implements Trace {
 
   @Override
   public void close() {}
-
-  private static final class Cursor implements Events {
-    private final List<Event> events;
-    private int at = -1;
-
-    Cursor(List<Event> events) {
-      this.events = events;
-    }
-
-    @Override
-    public boolean next() {
-      return ++at < events.size();
-    }
-
-    @Override
-    public Kind kind() {
-      return events.get(at).kind();
-    }
-
-    @Override
-    public long time() {
-      return events.get(at).time();
-    }
-
-    @Override
-    public int region() {
-      return events.get(at).region();
-    }
-
-    @Override
-    public long entered() {
-      return events.get(at).entered();
-    }
-
-    @Override
-    public int peer() {
-      return events.get(at).peer();
-    }
-
-    @Override
-    public long bytes() {
-      return events.get(at).bytes();
-    }
-
-    @Override
-    public long channel() {
-      return events.get(at).channel();
-    }
-
-    @Override
-    public void close() {}
-  }
 }
