@@ -3,6 +3,7 @@ package io.gridspan.tests.portal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.gridspan.core.api.InvitationView;
 import io.gridspan.core.api.JobRequest;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;
@@ -174,6 +175,11 @@ public final class Api {
 
   public JobView await(long id, JobState state) {
     return await(id, job -> job.state() == state);
+  }
+
+  /** The link by which guests join an elastic job. */
+  public String invitation(long id) {
+    return get("/jobs/" + id + "/invitation").as(200, InvitationView.class).url();
   }
 
   public String log(long id) {

@@ -182,7 +182,7 @@ final class GuestHostsTest {
 
   private void submit(int patienceSeconds) throws IOException {
     job = new HeldJob(portal, owner, patienceSeconds);
-    here.atEnd(job::cancel);
+    here.atEnd(job::close);
   }
 
   private Running startWorker(int port, Object... options) {

@@ -186,7 +186,7 @@ final class GuestsBenchmark {
       for (int i = 0; i < CROWD; i++) {
         working += guests.get(i).tasks() > before.get(i) ? 1 : 0;
       }
-      int held = Math.min(working, job.attached());
+      int held = Math.min(working, job.guests().size());
       job.settle();
 
       double rate = 1000.0 * CROWD_BATCHES * CROWD_BATCH / (toMs - fromMs);

@@ -2,14 +2,9 @@ package io.gridspan.tests.portal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.gridspan.core.api.InvitationView;
-import io.gridspan.core.api.JobState;
-import io.gridspan.tests.support.Checkout;
 import io.gridspan.tests.support.Running;
 import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -30,12 +25,12 @@ final class LossTest {
 
   @Test
   void everyKindOfCallReportsALossAndTheSurvivorsGoOn() throws IOException {
-    long job = submit("losses.c", "guestPatienceSeconds", 4);
+    ElasticJob job = submit("losses.c", "guestPatienceSeconds", 4);
     int wanted = wantedGuests(job);
     Running first = worker(job, 1, "sleeper");
     first.await("attached with id");
     worker(job, wanted - 1, "rest");
-    awaitLine(job, "stop the first guest");
+    job.awaitLog("stop the first guest");
     here.command("kill", "-STOP", first.handle().pid()).run().succeeded();
 
     String log = awaitSuccess(job, wanted);
@@ -48,7 +43,7 @@ final class LossTest {
 
   @Test
   void aGuestThatBreaksTheRulesIsDroppedAndNobodyElse() throws IOException {
-    long job = submit("hostile.c", "arguments", List.of("" + SEED, "" + RANDOM_GUESTS));
+    ElasticJob job = submit("hostile.c", "arguments", List.of("" + SEED, "" + RANDOM_GUESTS));
     int wanted = wantedGuests(job);
     worker(job, wanted, "room");
 
@@ -72,37 +67,25 @@ final class LossTest {
             });
   }
 
-  private long submit(String program, Object... fieldsAndValues) throws IOException {
-    List<Object> files = new ArrayList<>();
-    for (String name : List.of(program, "elastic.h", "assertions.h")) {
-      files.add(api.file(name, Files.readAllBytes(Checkout.SOURCES.resolve("c/" + name))));
-    }
-    List<Object> fields = new ArrayList<>(List.of("elastic", true, "files", files));
-    fields.addAll(List.of(fieldsAndValues));
-    long job = api.submit(SITES, fields.toArray());
-    here.atEnd(() -> api.post("/jobs/" + job + "/cancel", Map.of()));
+  private ElasticJob submit(String program, Object... fieldsAndValues) throws IOException {
+    var files = ElasticJob.sources(api, program, "elastic.h", "assertions.h");
+    ElasticJob job = new ElasticJob(api, SITES, files, fieldsAndValues);
+    here.atEnd(job::close);
     return job;
   }
 
-  private Running worker(long job, int cores, String name) {
-    String link =
-        api.put("/jobs/" + job + "/invitation", Map.of()).as(200, InvitationView.class).url();
-    return here.gridspan("worker", link, "--cores", cores, "--name", name).start();
+  private Running worker(ElasticJob job, int cores, String name) {
+
+    return here.gridspan("worker", job.link(), "--cores", cores, "--name", name).start();
   }
 
-  private int wantedGuests(long job) {
-    return Integer.parseInt(find(awaitLine(job, "wants "), "wants (\\d+) guests"));
-  }
-
-  private String awaitLine(long job, String text) {
-    api.await(job, unused -> api.log(job).contains(text));
-    return api.log(job);
+  private int wantedGuests(ElasticJob job) {
+    return Integer.parseInt(job.await("wants (\\d+) guests").group(1));
   }
 
   /** Every guest but the two spare ones was a victim, and no guest failed a check. */
-  private String awaitSuccess(long job, int guests) {
-    api.await(job, JobState.SUCCEEDED);
-    String log = api.log(job);
+  private String awaitSuccess(ElasticJob job, int guests) {
+    String log = job.logOfSuccess();
     assertThat(log).contains("all cases passed").doesNotContain("FAILED");
     assertThat(log.lines().filter(line -> line.contains(": survived id "))).hasSize(guests - 2);
     return log;

@@ -3,7 +3,6 @@ package io.gridspan.tests.portal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gridspan.core.agent.PartState;
-import io.gridspan.core.api.InvitationView;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.MachineView;
 import io.gridspan.tests.support.Await;
@@ -17,7 +16,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -138,8 +136,7 @@ final class MachinesTest {
       network.reset();
       join("b", 3, "mpich");
       awaitLog("worked with 5, then go");
-      String link =
-          api.put("/jobs/" + job + "/invitation", Map.of()).as(200, InvitationView.class).url();
+      String link = api.invitation(job);
       Running worker = here.gridspan("worker", link).start();
       awaitLog("holding with 8");
       assertThat(api.log(job)).doesNotContain("left after", "gridspan:");
@@ -185,7 +182,7 @@ final class MachinesTest {
   void aMachineWorksForAFarm() throws IOException {
     String answer = HeldJob.answerWithoutGuests(api);
     HeldJob farm = new HeldJob(PORTAL.get(), api, 8);
-    here.atEnd(farm::cancel);
+    here.atEnd(farm::close);
     job = farm.id();
     join("b", 2, "mpich");
     farm.awaitResultFrom(2);
@@ -266,23 +263,13 @@ final class MachinesTest {
   }
 
   private void submit(String sites, int patienceSeconds, String... script) throws IOException {
-    List<Object> files = new ArrayList<>();
-    for (String name : List.of("machines.c", "assertions.h")) {
-      files.add(api.file(name, Files.readAllBytes(Checkout.SOURCES.resolve("c/" + name))));
-    }
+    var files = ElasticJob.sources(api, "machines.c", "assertions.h");
     List<String> arguments = Stream.concat(Stream.of(script), Stream.of(mark)).toList();
-    job =
-        api.submit(
-            sites,
-            "elastic",
-            true,
-            "files",
-            files,
-            "arguments",
-            arguments,
-            "guestPatienceSeconds",
-            patienceSeconds);
-    here.atEnd(() -> api.post("/jobs/" + job + "/cancel", Map.of()));
+    ElasticJob submitted =
+        new ElasticJob(
+            api, sites, files, "arguments", arguments, "guestPatienceSeconds", patienceSeconds);
+    here.atEnd(submitted::close);
+    job = submitted.id();
     awaitLog("fixed: ");
   }
 

@@ -3,9 +3,7 @@ package io.gridspan.tests.portal;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.gridspan.core.api.InvitationView;
 import io.gridspan.core.api.JobRequest;
-import io.gridspan.core.api.JobState;
 import io.gridspan.tests.support.Checkout;
 import io.gridspan.tests.support.RandomDigests;
 import io.gridspan.tests.support.Running;
@@ -16,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -49,18 +46,14 @@ final class PortableCallsTest {
 
   private void compare(int seed, int steps) throws IOException {
     List<String> arguments = List.of("" + GUESTS, "" + seed, "" + steps, WORD);
-    long job =
-        api.submit(
-            "a:2:openmpi b:1:mpich", "elastic", true, "files", files(), "arguments", arguments);
-    here.atEnd(() -> api.post("/jobs/" + job + "/cancel", Map.of()));
-    String link = api.get("/jobs/" + job + "/invitation").as(200, InvitationView.class).url();
-    Running worker = here.gridspan("worker", link, "--cores", GUESTS).start();
+    ElasticJob job = new ElasticJob(api, "a:2:openmpi b:1:mpich", files(), "arguments", arguments);
+    here.atEnd(job::close);
+    Running worker = here.gridspan("worker", job.link(), "--cores", GUESTS).start();
     List<String> wanted = RandomDigests.ofPlainMpi(here, FIXED + GUESTS, seed, steps);
 
-    api.await(job, unused -> api.log(job).contains("guest at rank"));
-    api.await(job, JobState.SUCCEEDED);
+    job.awaitLog("guest at rank");
+    String log = job.logOfSuccess();
     worker.finish().succeeded();
-    String log = api.log(job);
     assertThat(RandomDigests.in(log)).as(log).hasSize(FIXED + GUESTS).isEqualTo(wanted);
     long sum = (long) NUMBERS * (NUMBERS + 1) / 2;
     for (int rank = FIXED; rank < FIXED + GUESTS; rank++) {

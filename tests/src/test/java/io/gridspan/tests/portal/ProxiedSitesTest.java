@@ -91,7 +91,7 @@ final class ProxiedSitesTest {
           proxies.stream()
               .map(proxy -> proxy.serve(here.gridspan("worker", link)).start())
               .toList();
-      portal.admin().await(job.id(), running -> job.attached() == 2);
+      portal.admin().await(job.id(), running -> job.guests().size() == 2);
       Result found = here.command("grep", "-rl", PASSWORD, "data/sites").run();
       assertThat(found.out()).as("files of the site with the password").isEmpty();
       job.settle();

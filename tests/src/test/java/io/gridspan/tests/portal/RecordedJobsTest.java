@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gridspan.agents.worker.Crowd;
 import io.gridspan.core.ProcessId;
-import io.gridspan.core.api.InvitationView;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;
 import io.gridspan.tests.support.Await;
@@ -140,7 +139,7 @@ final class RecordedJobsTest {
     Object files = List.of(api.file("ring.c", WITH_A_GUEST));
     long id = api.submit("a:2 b:1", "files", files, "elastic", true, "trace", true);
     api.await(id, JobState.RUNNING);
-    String link = api.get("/jobs/" + id + "/invitation").as(200, InvitationView.class).url();
+    String link = api.invitation(id);
     try (Crowd crowd = new Crowd(link)) {
       crowd.join();
       assertThat(indexed(api.await(id, JobState.SUCCEEDED), 2).at("/execution/ranks").asInt())

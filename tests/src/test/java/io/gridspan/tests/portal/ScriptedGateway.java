@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gridspan.core.agent.Orders;
 import io.gridspan.core.agent.PartState;
-import io.gridspan.core.api.InvitationView;
 import io.gridspan.core.guest.GuestMessage;
 import io.gridspan.core.guest.TunnelMessage;
 import java.nio.ByteBuffer;
@@ -57,7 +56,7 @@ final class ScriptedGateway {
   }
 
   String link() {
-    return owner.get("/jobs/" + job + "/invitation").as(200, InvitationView.class).url();
+    return owner.invitation(job);
   }
 
   void dial() {
