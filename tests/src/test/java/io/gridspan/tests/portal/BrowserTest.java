@@ -9,10 +9,8 @@ import com.google.zxing.RGBLuminanceSource;
 import com.google.zxing.ReaderException;
 import com.google.zxing.common.HybridBinarizer;
 import com.google.zxing.qrcode.QRCodeReader;
-import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.Keyboard;
 import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.Playwright;
 import io.gridspan.core.api.JobRequest;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.guest.TunnelMessage;
@@ -33,7 +31,6 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -46,29 +43,21 @@ import tools.jackson.databind.JsonNode;
 /** The pages, in Chromium, against a portal that runs real jobs. */
 final class BrowserTest {
   @RegisterExtension static final SharedPortal PORTAL = new SharedPortal();
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
   private static final String MARKUP = "<marquee>&amp;${7*7}[[x]]";
 
-  private static Playwright playwright;
-  private static Browser browser;
   private static Portal.Account user;
 
   private Tab tab;
 
   @BeforeAll
-  static void startBrowser() {
+  static void addUser() {
     user = PORTAL.get().addUser("browser-user", "USER");
-    playwright = Tab.startPlaywright();
-    browser = Tab.startChromium(playwright);
-  }
-
-  @AfterAll
-  static void stopBrowser() {
-    playwright.close();
   }
 
   @BeforeEach
   void openTab() {
-    tab = new Tab(browser, PORTAL.get());
+    tab = new Tab(CHROMIUM.get(), PORTAL.get());
   }
 
   @AfterEach
@@ -98,7 +87,7 @@ final class BrowserTest {
     }
     assertThat(tab.at("#state")).hasText("Running");
     assertThat(tab.at("h1")).containsText(MARKUP);
-    try (Tab dashboard = new Tab(browser, PORTAL.get())) {
+    try (Tab dashboard = new Tab(CHROMIUM.get(), PORTAL.get())) {
       dashboard.page().navigate("/");
       dashboard.logIn(user);
       assertThat(dashboard.at("#picture .link")).hasCount(1);
@@ -174,7 +163,7 @@ final class BrowserTest {
     assertThat(tab.at("#guests")).containsText("The link is revoked");
     tab.press("New link");
     assertThat(tab.at("#invitation")).not().hasText(link);
-    try (Tab lender = new Tab(browser, PORTAL.get())) {
+    try (Tab lender = new Tab(CHROMIUM.get(), PORTAL.get())) {
       lender.page().navigate("/");
       lender.logIn(PORTAL.get().addUser("browser-lender", "GUEST"));
       assertThat(lender.at("h1")).hasText("Lend this machine");

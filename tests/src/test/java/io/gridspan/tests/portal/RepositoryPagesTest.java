@@ -4,19 +4,13 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static io.gridspan.tests.portal.Repository.chrome;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
-import com.microsoft.playwright.Playwright;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import io.gridspan.core.api.Visibility;
 import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -25,31 +19,13 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @Tag("long")
 final class RepositoryPagesTest {
   @RegisterExtension static final SharedPortal PORTAL = new SharedPortal();
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
   private static final String MARKUP = "<marquee>&amp;${7*7}[[x]]{y}#%";
 
   @RegisterExtension final Workspace here = new Workspace();
 
-  private static Playwright playwright;
-  private static Browser browser;
-
   private Tab tab;
   private Repository repository;
-
-  @BeforeAll
-  static void startBrowser() {
-    playwright = Tab.startPlaywright();
-    browser =
-        playwright
-            .chromium()
-            .launch(
-                new BrowserType.LaunchOptions().setExecutablePath(Path.of("/usr/bin/chromium")));
-    PlaywrightAssertions.setDefaultAssertionTimeout(Tab.PATIENCE_MS);
-  }
-
-  @AfterAll
-  static void stopBrowser() {
-    playwright.close();
-  }
 
   @AfterEach
   void closeTab() {
@@ -203,7 +179,7 @@ final class RepositoryPagesTest {
   private void logIn(String name) {
     Portal.Account account = PORTAL.get().addUser(name, "USER");
     repository = new Repository(account.api());
-    tab = new Tab(browser, PORTAL.get());
+    tab = new Tab(CHROMIUM.get(), PORTAL.get());
     tab.expectFailure("status of 400");
     open("/traces");
     tab.logIn(account);

@@ -4,10 +4,8 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Mouse;
-import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.options.BoundingBox;
 import com.microsoft.playwright.options.FilePayload;
 import io.gridspan.core.api.Visibility;
@@ -18,7 +16,6 @@ import io.gridspan.core.trace.index.Summary;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -30,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The repository and the views in Chromium, with traces whose names are markup and formulas. */
 final class TraceBrowserTest {
   @RegisterExtension static final SharedPortal PORTAL = new SharedPortal();
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
   private static final String MARKUP = "=<marquee>&amp;${7*7}[[x]]";
   private static final String CELL = "\"'" + MARKUP + "\"";
   private static final Pattern TRACE_PAGE = Pattern.compile("/traces/[0-9]+$");
@@ -37,8 +35,6 @@ final class TraceBrowserTest {
   /** Where the timelines' names end on a wide screen. */
   private static final int NAMES_PIXELS = 190;
 
-  private static Playwright playwright;
-  private static Browser browser;
   private static Portal.Account user;
   private static Repository repository;
 
@@ -46,21 +42,14 @@ final class TraceBrowserTest {
   private Tab tab;
 
   @BeforeAll
-  static void startBrowser() {
+  static void addUser() {
     user = PORTAL.get().addUser("trace-viewer", "USER");
     repository = new Repository(user.api());
-    playwright = Tab.startPlaywright();
-    browser = Tab.startChromium(playwright);
-  }
-
-  @AfterAll
-  static void stopBrowser() {
-    playwright.close();
   }
 
   @BeforeEach
   void logIn() {
-    tab = new Tab(browser, PORTAL.get());
+    tab = new Tab(CHROMIUM.get(), PORTAL.get());
     tab.page().navigate("/traces/new");
     tab.logIn(user);
   }
