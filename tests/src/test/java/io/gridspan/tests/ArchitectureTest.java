@@ -69,6 +69,44 @@ final class ArchitectureTest {
     forbid("agents", "io.gridspan.portal..");
   }
 
+  /** It starts the sites' kit as a process, and links none of it. */
+  @Test
+  void portalKnowsOnlyCore() {
+    forbid("portal", "io.gridspan.agents..", "io.gridspan.gateway..");
+  }
+
+  /** So that tests can cut and delay at will, and a trace can be recovered without a network. */
+  @ParameterizedTest
+  @ValueSource(strings = {"gateway.packet", "gateway.path", "gateway.compress", "gateway.archive"})
+  void logicKnowsNoSocket(String part) {
+    forbid(part, "io.netty.channel..", "java.net..", "io.gridspan.gateway.net..");
+  }
+
+  /** The rules about a row's lock can be kept only by the package that has the row. */
+  @Test
+  void rowsStayInTheirPackage() {
+    classes()
+        .that()
+        .areAnnotatedWith("jakarta.persistence.Entity")
+        .should()
+        .bePackagePrivate()
+        .check(PRODUCT);
+  }
+
+  @Test
+  void pagesAndRoutesLeaveTheDatabaseToServices() {
+    noClasses()
+        .that()
+        .areMetaAnnotatedWith("org.springframework.stereotype.Controller")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "jakarta.persistence..",
+            "org.springframework.jdbc..",
+            "org.springframework.transaction..")
+        .check(PRODUCT);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"gateway", "agents"})
   void springStaysOut(String module) {
@@ -93,6 +131,18 @@ final class ArchitectureTest {
                 assertThat(file).startsWith(sources.resolve("io/gridspan/" + module));
                 assertThat(file.resolveSibling("package-info.java")).exists();
               });
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"core", "gateway", "agents", "portal", "tests"})
+  void testsKeepToTheirModulesPackage(String module) throws IOException {
+    Path sources = Checkout.ROOT.resolve(module + "/src/test/java");
+    try (Stream<Path> files = Files.walk(sources)) {
+      assertThat(files.filter(Files::isRegularFile))
+          .isNotEmpty()
+          .allSatisfy(
+              file -> assertThat(file).startsWith(sources.resolve("io/gridspan/" + module)));
     }
   }
 

@@ -3,10 +3,10 @@ package io.gridspan.agents.worker;
 import io.gridspan.core.guest.GuestMessage;
 
 /** Why a rank is no more, in words for the guest. */
-record Ending(Kind kind, String text) {
+public record Ending(Kind kind, String text) {
   static final Ending DETACHED = new Ending(Kind.DONE, "detached");
 
-  enum Kind {
+  public enum Kind {
     DONE,
     /** Its core joins again, as a new member. */
     LOST,

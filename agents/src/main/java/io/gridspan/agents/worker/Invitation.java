@@ -76,7 +76,7 @@ public final class Invitation implements Door {
         : Optional.empty();
   }
 
-  byte[] module() throws IOException {
+  public byte[] module() throws IOException {
     try (InputStream in = portal.open("GET", path + "/module.wasm", null, Map.of())) {
       byte[] module = in.readNBytes(MAX_MODULE_BYTES + 1);
       if (module.length > MAX_MODULE_BYTES) {

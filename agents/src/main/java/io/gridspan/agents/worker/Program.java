@@ -13,7 +13,7 @@ import com.dylibso.chicory.wasm.types.MemoryLimits;
 import java.util.function.Function;
 
 /** A module, compiled once to the JVM's bytecode for any number of ranks. */
-final class Program {
+public final class Program {
   private final WasmModule module;
   private final Function<Instance, Machine> machines;
   private final int maxPages;
@@ -23,7 +23,7 @@ final class Program {
    *
    * @param memoryBytes the most that one rank may use
    */
-  Program(byte[] wasm, long memoryBytes) {
+  public Program(byte[] wasm, long memoryBytes) {
     maxPages = (int) Math.min(Memory.RUNTIME_MAX_PAGES, memoryBytes / Memory.PAGE_SIZE);
     try {
       module = Parser.parse(wasm);

@@ -4,7 +4,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One member of the job: a thread that runs the program, and its link. */
-final class Rank {
+public final class Rank {
   private static final long STACK_BYTES = 64 << 20;
 
   private final Program program;
@@ -14,13 +14,13 @@ final class Rank {
   /** Known when the program ends, which is before the link does. */
   private volatile @Nullable Ending verdict;
 
-  Rank(Invitation invitation, Program program, String name, Consumer<String> log) {
+  public Rank(Invitation invitation, Program program, String name, Consumer<String> log) {
     this.program = program;
     link = new Link(invitation, name, log);
     imports = new Imports(link, new Inputs(invitation::input));
   }
 
-  Ending run() throws InterruptedException {
+  public Ending run() throws InterruptedException {
     Thread thread = new Thread(null, this::runProgram, "rank", STACK_BYTES);
     thread.setDaemon(true);
     thread.start();
@@ -34,15 +34,15 @@ final class Rank {
     }
   }
 
-  int tasks() {
+  public int tasks() {
     return imports.tasks();
   }
 
-  void leave() {
+  public void leave() {
     link.leave();
   }
 
-  void detach() {
+  public void detach() {
     link.detach(Ending.DETACHED);
   }
 

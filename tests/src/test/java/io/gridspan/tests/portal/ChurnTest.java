@@ -2,7 +2,6 @@ package io.gridspan.tests.portal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.gridspan.agents.worker.Crowd;
 import io.gridspan.tests.support.FaultyProxy;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -3,7 +3,6 @@ package io.gridspan.tests.portal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.gridspan.agents.worker.Crowd;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

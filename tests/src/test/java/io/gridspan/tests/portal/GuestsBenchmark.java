@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
-import io.gridspan.agents.worker.Crowd;
 import io.gridspan.tests.support.Running;
 import io.gridspan.tests.support.Workspace;
 import java.io.IOException;

@@ -3,7 +3,6 @@ package io.gridspan.tests.portal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.gridspan.agents.worker.Crowd;
 import io.gridspan.core.ProcessId;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;

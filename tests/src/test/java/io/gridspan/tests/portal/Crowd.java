@@ -1,8 +1,12 @@
-package io.gridspan.agents.worker;
+package io.gridspan.tests.portal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gridspan.agents.host.Background;
+import io.gridspan.agents.worker.Ending;
+import io.gridspan.agents.worker.Invitation;
+import io.gridspan.agents.worker.Program;
+import io.gridspan.agents.worker.Rank;
 import io.gridspan.tests.support.Await;
 import java.io.IOException;
 import java.time.Duration;
@@ -14,8 +18,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * Real portable ranks in the test's JVM, which share one compiled module. It is in the worker's
- * package to handle them one by one; unlike a worker's, a lost one does not join again.
+ * Real portable ranks in the test's JVM, which share one compiled module. A test handles them one
+ * by one; unlike a worker's, a lost one does not join again.
  */
 public final class Crowd implements AutoCloseable {
   private static final long MEMORY_BYTES = 256 << 20;
