@@ -1,4 +1,4 @@
-/* The messages of a window, as docs/one-sided.md defines them. */
+/* The messages of a window, as docs/window-protocol.md defines them. */
 #pragma once
 
 #include <stdint.h>
