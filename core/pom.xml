@@ -39,6 +39,10 @@
         <directory>src/main/resources</directory>
         <filtering>true</filtering>
       </resource>
+      <resource>
+        <directory>src/main/c/probe</directory>
+        <targetPath>io/gridspan/core/probe/c</targetPath>
+      </resource>
     </resources>
   </build>
 

@@ -26,6 +26,7 @@ public final class Main {
   private static final List<Class<?>> COMMANDS =
       List.of(
           RunCommand.class,
+          ProbeCommand.class,
           KeygenCommand.class,
           HeaderCommand.class,
           RelayCommand.class,

@@ -164,6 +164,11 @@ final class RunOptions {
       description = "{site} and {mpi} in them are replaced at each site.")
   private List<String> command = new ArrayList<>();
 
+  /** For a command that brings its own program. */
+  void setProgram(String program) {
+    command = List.of(program);
+  }
+
   Optional<Path> statsFile() {
     return Optional.ofNullable(statsFile);
   }

@@ -29,6 +29,11 @@ public record Finished(int status, String out, String err) {
   /** Looks for the program on the PATH of the given environment, which is all that it gets. */
   public static Finished run(List<String> command, Map<String, String> environment, Duration limit)
       throws IOException, InterruptedException {
+    return run(builder(command, environment), limit);
+  }
+
+  public static Finished run(ProcessBuilder command, Duration limit)
+      throws IOException, InterruptedException {
     // Files and not pipes, which a daemon that the command leaves behind would hold open.
     Path out = Files.createTempFile("gridspan-", ".out");
     Path err = Files.createTempFile("gridspan-", ".err");
@@ -36,11 +41,7 @@ public record Finished(int status, String out, String err) {
     try (InputStream outIn = Files.newInputStream(out);
         InputStream errIn = Files.newInputStream(err)) {
       try {
-        process =
-            builder(command, environment)
-                .redirectOutput(out.toFile())
-                .redirectError(err.toFile())
-                .start();
+        process = command.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
       } finally {
         Files.delete(out);
         Files.delete(err);

@@ -7,7 +7,6 @@ final class Figures {
   private Figures() {}
 
   static void check(double value, String field) {
-    Texts.require(
-        Double.isFinite(value) && value >= 0, field + " must be 0 or more, not " + value);
+    Texts.require(Double.isFinite(value) && value >= 0, field + " must be 0 or more, not " + value);
   }
 }

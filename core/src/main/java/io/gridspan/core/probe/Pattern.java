@@ -15,4 +15,14 @@ public record Pattern(String site, String name, int ranks, List<Point> laps) {
     name = Texts.line(name, "a pattern's name", 32);
     laps = Texts.list(laps, "a pattern's laps", 1000);
   }
+
+  /** Every size that one of the patterns has, in rising order. */
+  public static List<Long> sizesOf(List<Pattern> patterns) {
+    return patterns.stream()
+        .flatMap(pattern -> pattern.laps().stream())
+        .map(Point::bytes)
+        .distinct()
+        .sorted()
+        .toList();
+  }
 }

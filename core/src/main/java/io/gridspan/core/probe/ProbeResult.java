@@ -2,6 +2,8 @@ package io.gridspan.core.probe;
 
 import io.gridspan.core.Texts;
 import io.gridspan.core.job.Sites;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,10 +23,11 @@ public record ProbeResult(
     List<Pattern> patterns,
     List<EffectiveBandwidth> effectiveBandwidths,
     List<Spawn> spawns,
+    List<TcpWindow> tcpWindows,
     List<String> advice) {
   public static final int FORMAT = 1;
 
-  /** Of the JSON. A probe of 64 sites writes about a third of it. */
+  /** Of the JSON. The curves of 64 sites take about a tenth of it. */
   public static final int MAX_BYTES = 64 << 20;
 
   private static final int MAX_ENTRIES = 8 * Sites.MAX_SITES * Sites.MAX_SITES;
@@ -40,13 +43,33 @@ public record ProbeResult(
     patterns = Texts.list(patterns, "patterns", MAX_ENTRIES);
     effectiveBandwidths = Texts.list(effectiveBandwidths, "effectiveBandwidths", MAX_ENTRIES);
     spawns = Texts.list(spawns, "spawns", Sites.MAX_SITES);
+    tcpWindows = Texts.list(tcpWindows, "tcpWindows", MAX_ENTRIES);
     advice = Texts.list(advice, "advice", MAX_ENTRIES);
   }
 
   /** A result that holds no more than a model of the network needs. */
   public static ProbeResult of(List<ProbedSite> sites, List<ProbedPath> paths) {
     return new ProbeResult(
-        FORMAT, "", sites, List.of(), paths, List.of(), List.of(), List.of(), List.of());
+        FORMAT, "", sites, List.of(), paths, List.of(), List.of(), List.of(), List.of(), List.of());
+  }
+
+  /** The result of a probe that has found a fault, which is among the hops. */
+  public static ProbeResult failed(Instant taken, List<Hop> hops) {
+    return new ProbeResult(
+        FORMAT,
+        stamp(taken),
+        List.of(),
+        hops,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of());
+  }
+
+  static String stamp(Instant taken) {
+    return taken.truncatedTo(ChronoUnit.SECONDS).toString();
   }
 
   /** Between two sites in either order, or within one if both names are the same. */

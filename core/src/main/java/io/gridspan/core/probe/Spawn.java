@@ -5,9 +5,8 @@ import io.gridspan.core.Texts;
 /**
  * How long a site takes to start ranks that compute nothing.
  *
- * @param launchSeconds from the start of its launcher until its last rank has entered main; 0 if
- *     the launcher's start is not known
- * @param initSeconds the longest that one of its ranks then spent in MPI_Init
+ * @param launchSeconds the whole run of its launcher; 0 if that was not timed
+ * @param initSeconds the longest that one of its ranks spent in MPI_Init
  */
 public record Spawn(String site, int ranks, double launchSeconds, double initSeconds) {
   public Spawn {
