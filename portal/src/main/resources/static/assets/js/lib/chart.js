@@ -1,4 +1,5 @@
-/** A line chart over time that follows its box's width and the colour scheme. */
+/** A line chart over time or sizes that follows its box's width and the colour scheme. */
+import { size } from './format.js';
 
 /**
  * @typedef {{label: string, colour: 1 | 2, dashed?: boolean, filled?: boolean}} Line
@@ -6,6 +7,7 @@
  * @property {(value: number) => string} format
  * @property {number} least the axis reaches at least this far
  * @property {boolean} [binary] whether its steps are powers of two
+ * @property {boolean} [bySize] whether it runs over bytes in place of time, with logarithmic axes
  */
 
 const HEIGHT = 170;
@@ -76,6 +78,9 @@ export class Chart {
       ],
       series: [{}, ...lines.map((line, index) => series(line, index + 1, scale))],
     };
+    if (scale.bySize) {
+      runOverSizes(options, scale);
+    }
     this.#plot = new uPlot(options, [[], ...lines.map(() => [])], box);
     const resizes = new ResizeObserver(() =>
       this.#plot.setSize({ width: box.clientWidth, height: HEIGHT }),
@@ -91,7 +96,7 @@ export class Chart {
     ];
   }
 
-  /** @param {import('uplot').AlignedData} columns the times in seconds, and the values of each line */
+  /** @param {import('uplot').AlignedData} columns the times in seconds or the sizes, and the values of each line */
   show(columns) {
     this.#plot.setData(columns);
   }
@@ -99,6 +104,44 @@ export class Chart {
   remove() {
     this.#plot.destroy();
   }
+}
+
+/**
+ * @param {import('uplot').Options} options
+ * @param {Scale} scale
+ */
+function runOverSizes(options, scale) {
+  const [across, up] = options.axes ?? [];
+  options.scales = { x: { time: false, distr: 3, log: 2 }, y: { distr: 3 } };
+  options.axes = [
+    {
+      ...across,
+      incrs: undefined,
+      splits: (_, _axis, least, most) =>
+        POWERS_OF_TWO.filter((bytes, power) => power % 5 === 0 && bytes >= least && bytes <= most),
+      filter: (_, ticks) => ticks,
+      values: (_, ticks) => ticks.map(size),
+    },
+    {
+      ...up,
+      splits: (_, _axis, least, most) => decades(least, most),
+      filter: (_, ticks) => ticks,
+      values: (_, ticks) => ticks.map(scale.format),
+    },
+  ];
+}
+
+/**
+ * Powers of ten within a range, and twice and five times those if it is narrow.
+ * @param {number} least
+ * @param {number} most
+ */
+function decades(least, most) {
+  const ticks = [];
+  for (let power = Math.max(-12, Math.floor(Math.log10(least))); 10 ** power <= most * 1.001; power++) {
+    ticks.push(...(most / least < 101 ? [1, 2, 5] : [1]).map((digit) => digit * 10 ** power));
+  }
+  return ticks.filter((tick) => tick >= least * 0.999 && tick <= most * 1.001);
 }
 
 /**
