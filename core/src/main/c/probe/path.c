@@ -23,7 +23,8 @@ typedef struct {
     const path_ends *ends;
     int side, peer;
     char *out, *in;
-    double round_trip, rate;
+    double round_trip;
+    double rates[2], rate; /* from each side, and their harmonic mean */
 } path;
 
 static void send_bytes(const path *p, int bytes, int tag) {
@@ -118,6 +119,15 @@ static double stream(const path *p, double seconds) {
     return best;
 }
 
+static void take_streams(path *p, double seconds) {
+    for (int sender = 0; sender < 2; sender++) {
+        if (p->side != sender) drain(p);
+        double rate = shared(p, sender, p->side == sender ? stream(p, seconds) : 0);
+        p->rates[sender] = fmax(p->rates[sender], rate);
+    }
+    p->rate = 2 / (1 / p->rates[0] + 1 / p->rates[1]);
+}
+
 static double expected_trip(const path *p, int bytes) {
     return p->round_trip + 2 * bytes / p->rate;
 }
@@ -198,20 +208,19 @@ double measure_path(const path_ends *ends, double seconds) {
 
     if (side) echo(&p);
     p.round_trip = shared(&p, 0, side ? 0 : shortest_round_trip(&p, 0.005 * seconds));
-    double per_byte = 0, stream_seconds = 0.17 * seconds * share_for(p.round_trip, INFINITY);
-    for (int sender = 0; sender < 2; sender++) {
-        if (side != sender) drain(&p);
-        double rate = shared(&p, sender, side == sender ? stream(&p, stream_seconds) : 0);
-        if (!side) note("stream %s %s %.6e", ends->sites[sender], ends->sites[!sender], rate);
-        per_byte += 0.5 / rate;
-    }
-    p.rate = 1 / per_byte;
+    double stream_seconds = 0.17 * seconds * share_for(p.round_trip, INFINITY);
+    take_streams(&p, stream_seconds);
 
     double share = share_for(p.round_trip, p.rate);
     if (side)
         echo(&p);
     else
         take_curve(&p, 0.6 * share * seconds);
+    /* On a fast path the first streams were over before the gateways' code was compiled. */
+    if (share < 0.5) take_streams(&p, stream_seconds);
+    if (!side)
+        for (int i = 0; i < 2; i++)
+            note("stream %s %s %.6e", ends->sites[i], ends->sites[!i], p.rates[i]);
     take_work(&p, 8, BURST_MESSAGES, 0.025 * share * seconds);
     take_work(&p, 32 * KIB, 4, 0.025 * share * seconds);
     free(p.out);

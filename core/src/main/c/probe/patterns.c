@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #define MAX_LAPS 50
+#define MAX_TRIALS 8
 #define LARGEST_SIDE 512
 
 static const int sides[] = {1, 16, 64, 256, LARGEST_SIDE};
@@ -80,6 +81,16 @@ static void set_side(course *c, int side) {
     MPI_Type_free(&column);
 }
 
+/* Of two trials, or as many as fit into `seconds`. */
+static double best_lap(course *c, const pattern *p, stopwatch *watch, double seconds) {
+    double end = watch->spent + seconds, best = INFINITY;
+    for (int trial = 0; trial < 2 || (trial < MAX_TRIALS && watch->spent + best < end); trial++) {
+        int laps = (int)clamp(seconds / 4 / best, 1, MAX_LAPS);
+        best = fmin(best, time_laps(watch, p->lap, c, laps, c->is_head));
+    }
+    return best;
+}
+
 /* Goes through the sizes, until the next would end after the watch shows `until`. */
 static void measure(course *c, const pattern *p, stopwatch *watch, double until) {
     int rank = c->ranks->rank, place = rank / p->stride % p->members;
@@ -87,12 +98,10 @@ static void measure(course *c, const pattern *p, stopwatch *watch, double until)
     c->is_head = place == 0;
     c->next = head + (place + 1) % p->members * p->stride;
     c->previous = head + (place + p->members - 1) % p->members * p->stride;
-    double slot = (until - watch->spent) / (4 * count), smallest = 0;
+    double slot = (until - watch->spent) / (2 * count), smallest = 0;
     for (int i = 0; i < count; i++) {
         set_side(c, sides[i]);
-        double lap = time_laps(watch, p->lap, c, 1, c->is_head);
-        int laps = (int)clamp(slot / lap, 1, MAX_LAPS);
-        lap = fmin(lap, time_laps(watch, p->lap, c, laps, c->is_head));
+        double lap = best_lap(c, p, watch, slot);
         MPI_Type_free(&c->transposed);
         if (rank == 0)
             note("lap %s %s %d %.6e", c->ranks->name, p->name,

@@ -77,6 +77,7 @@ class RolesTest {
 
     SoftAssertions all = new SoftAssertions();
     makeThings();
+    makeProbe();
     makeElasticJob();
     makeTraces();
     for (Row row : rows()) {
@@ -140,6 +141,12 @@ class RolesTest {
     things.put("user", "role-subject");
     things.put("example", "hello.c");
     things.put("stream", "STDOUT");
+  }
+
+  private void makeProbe() {
+    Object sites = Api.request(ScriptedSite.online(owner.api()).name + ":2");
+    things.put("probe", owner.api().post("/probes", sites).json(201).get("id").toString());
+    owner.api().post("/jobs/" + things.get("probe") + "/cancel", Map.of()).expect(200);
   }
 
   /** It stays in the queue, since its site never comes online. */
