@@ -56,6 +56,11 @@ abstract class LocalTraceCommand implements Callable<Integer> {
     return 1;
   }
 
+  /** The trace as the user wrote it. */
+  String name() {
+    return path.toString();
+  }
+
   ParameterException wrongCall(String message) {
     return new ParameterException(spec.commandLine(), message);
   }

@@ -40,6 +40,7 @@ public final class Main {
           CancelCommand.class,
           DownloadCommand.class,
           TraceCommand.class,
+          PredictCommand.class,
           CompilePortableCommand.class);
 
   /** These need the source tree, so the script that starts this program handles them. */

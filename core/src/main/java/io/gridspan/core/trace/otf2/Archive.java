@@ -33,6 +33,9 @@ final class Archive {
   /** The corrected time of the first event. */
   final long origin;
 
+  /** Whether gridspan recorded it, so that one call may stand for many polls. */
+  final boolean joinsPolls;
+
   Archive(ArchiveFiles files) throws IOException {
     this.files = files;
     anchor = Anchor.read(files.anchor(), files.shownAnchor());
@@ -42,6 +45,7 @@ final class Archive {
     regionOfContext = all.regionOfContext;
     definitions =
         new Definitions(all.ticksPerSecond, timelines.list(), mergeRegions(all), properties(all));
+    joinsPolls = anchor.about().creator().startsWith("gridspan");
     origin = findOrigin();
   }
 

@@ -6,6 +6,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A cursor over the records of a file of definitions or events. The file is open only while the
@@ -108,6 +109,13 @@ final class ChunkReader {
   /** The record's fields, from the first. */
   Decoder fields() {
     return fields.over(buffer, base, fieldsAt, end);
+  }
+
+  /** The fields of the event's list of attributes, if it has a short one. */
+  @Nullable Decoder attributes() {
+    boolean hasShortList =
+        (buffer[start] & 0xFF) == Layout.ATTRIBUTES && (buffer[start + 1] & 0xFF) != 0xFF;
+    return hasShortList ? fields.over(buffer, base, start + 2, fieldsAt) : null;
   }
 
   byte[] copy() {

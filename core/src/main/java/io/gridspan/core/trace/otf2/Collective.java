@@ -1,5 +1,7 @@
 package io.gridspan.core.trace.otf2;
 
+import java.util.List;
+
 /** A collective operation. The two on handles create and free communicators. */
 public enum Collective {
   BARRIER(0),
@@ -30,9 +32,16 @@ public enum Collective {
   /** On an intercommunicator, {@code MPI_PROC_NULL}. */
   public static final int ROOT_IN_OWN_GROUP = -3;
 
+  private static final List<Collective> BY_CODE = List.of(values());
+
   final int code;
 
   Collective(int code) {
     this.code = code;
+  }
+
+  /** Later codes allocate or free memory together, which is at least a barrier. */
+  static Collective of(int code) {
+    return code < BY_CODE.size() ? BY_CODE.get(code) : BARRIER;
   }
 }

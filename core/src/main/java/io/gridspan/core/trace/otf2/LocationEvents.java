@@ -1,14 +1,15 @@
 package io.gridspan.core.trace.otf2;
 
 import io.gridspan.core.trace.BadTrace;
-import io.gridspan.core.trace.Events;
 import io.gridspan.core.trace.Limits;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One location's records as events. */
-final class LocationEvents implements Events {
+final class LocationEvents implements MpiEvents {
   /** How many open calls the leaves may search past, so that no file takes quadratic time. */
   private static final long SEARCHES = 100_000_000;
 
@@ -19,6 +20,7 @@ final class LocationEvents implements Events {
   private final LocalDefinitions local;
   private final @Nullable ChunkReader records;
   private final CallStack open = new CallStack();
+  private final Map<Integer, Integer> placeInComm = new HashMap<>();
   private Kind kind = Kind.OTHER;
   private long time;
   private int region;
@@ -130,9 +132,67 @@ final class LocationEvents implements Events {
     return depth;
   }
 
-  /** Of an event that begins, tests or ends a nonblocking send or receive. */
-  long request() throws BadTrace {
-    return kind == Kind.OTHER ? record().fields().u64() : request;
+  @Override
+  public Role role() {
+    return switch (record().type()) {
+      case EventType.ISEND -> Role.SEND_STARTED;
+      case EventType.ISEND_COMPLETE -> Role.SEND_COMPLETED;
+      case EventType.IRECV_REQUEST -> Role.RECEIVE_POSTED;
+      case EventType.IRECV -> Role.RECEIVE_COMPLETED;
+      case EventType.REQUEST_CANCELLED -> Role.CANCELLED;
+      case EventType.COLLECTIVE_END -> Role.COLLECTIVE;
+      case EventType.COLLECTIVE_REQUEST -> Role.COLLECTIVE_STARTED;
+      case EventType.COLLECTIVE_COMPLETE -> Role.COLLECTIVE_COMPLETED;
+      default -> Role.NONE;
+    };
+  }
+
+  /** Also of a test that found its request incomplete. */
+  @Override
+  public long request() throws BadTrace {
+    if (kind != Kind.OTHER) {
+      return request;
+    }
+    Decoder in = record().fields();
+    if (record().type() == EventType.COLLECTIVE_COMPLETE) {
+      readPart(in);
+    }
+    return in.u64();
+  }
+
+  @Override
+  public Part part() throws BadTrace {
+    return readPart(record().fields());
+  }
+
+  private Part readPart(Decoder in) throws BadTrace {
+    Collective operation = Collective.of(in.u8());
+    int written = (int) in.u32();
+    int id = local.comms.get(written, written);
+    int root = (int) in.u32();
+    if (root == Collective.ROOT_IS_SELF) {
+      root = timeline;
+    } else if (root != Collective.ROOT_IN_OWN_GROUP) {
+      root = root < 0 ? Collective.NO_ROOT : archive.peers.timeline(timeline, id, root);
+    }
+    long communicator = archive.peers.isSelf(id) ? -1 : Integer.toUnsignedLong(id);
+    return new Part(operation, communicator, root, Math.max(0, in.u64()), Math.max(0, in.u64()));
+  }
+
+  @Override
+  public int place() throws BadTrace {
+    return placeInComm.computeIfAbsent(
+        (int) part().communicator(), id -> archive.peers.place(timeline, id));
+  }
+
+  @Override
+  public long calls() throws BadTrace {
+    Decoder list = archive.joinsPolls ? record().attributes() : null;
+    if (list == null || list.u32() != 1) {
+      return 1;
+    }
+    list.u32(); // The recorder has but one attribute.
+    return list.u8() == Otf2Writer.COUNT_TYPE ? Math.max(1, list.u64()) : 1;
   }
 
   @Override

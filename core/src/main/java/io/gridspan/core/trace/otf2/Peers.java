@@ -42,6 +42,24 @@ final class Peers {
     return timelineAt(group, group.hasGlobalRanks() ? rank : at(group.members(), rank));
   }
 
+  boolean isSelf(int id) {
+    Comm comm = comms.get(id);
+    Group group = comm == null ? null : groups.get(comm.group());
+    return group != null && group.isSelf();
+  }
+
+  /** The rank of the timeline's process in an intracommunicator, or -1. */
+  int place(int own, int id) {
+    Comm comm = comms.get(id);
+    Group group = comm == null ? null : groups.get(comm.group());
+    for (int place = 0; group != null && place < group.members().length; place++) {
+      if (rankOf(timelineAt(group, group.members()[place])) == rankOf(own)) {
+        return place;
+      }
+    }
+    return -1;
+  }
+
   private @Nullable Group remoteGroup(int own, int id) {
     Comm comm = comms.get(id);
     Group first = comm == null ? null : groups.get(comm.group());
