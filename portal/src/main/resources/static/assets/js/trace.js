@@ -5,6 +5,7 @@ import { EventsView } from './analysis/events.js';
 import { timesOf } from './analysis/inspector.js';
 import { MatrixView } from './analysis/matrix.js';
 import { NotesView } from './analysis/notes.js';
+import { PredictionForm } from './analysis/prediction.js';
 import { paletteFor, showProfile } from './analysis/profile.js';
 import { attempt } from './analysis/requests.js';
 import { showSizes } from './analysis/sizes.js';
@@ -22,6 +23,9 @@ async function showViews() {
   }
   if (document.querySelector('.sizes')) {
     showSizes(find('.sizes', HTMLElement), trace);
+  }
+  if (document.querySelector('#prediction')) {
+    new PredictionForm(find('#prediction', HTMLElement), trace);
   }
   const palette = await paletteFor(trace);
   const { viewport, views } = await openTimelines(find('#timeline', HTMLElement), palette);

@@ -6,13 +6,15 @@ import java.util.Collections;
 import java.util.List;
 import org.springframework.http.HttpStatus;
 
-/** Limits the exports that wait, are converted or are being downloaded. */
+/** Limits the tasks of one kind that wait or are under way. */
 final class Admission {
+  private final String tasks;
   private final int most;
   private final int mostPerUser;
   private final List<Long> users = new ArrayList<>();
 
-  Admission(int most, int mostPerUser) {
+  Admission(String tasks, int most, int mostPerUser) {
+    this.tasks = tasks;
     this.most = most;
     this.mostPerUser = mostPerUser;
   }
@@ -21,11 +23,11 @@ final class Admission {
     if (Collections.frequency(users, user) >= mostPerUser) {
       throw new Refusal(
           HttpStatus.TOO_MANY_REQUESTS,
-          "you have " + mostPerUser + " exports under way; wait until one has ended");
+          "you have " + mostPerUser + " " + tasks + " under way; wait until one has ended");
     }
     if (users.size() >= most) {
       throw new Refusal(
-          HttpStatus.SERVICE_UNAVAILABLE, "the portal is busy with other exports; try again soon");
+          HttpStatus.SERVICE_UNAVAILABLE, "the portal is busy with other " + tasks + "; try again soon");
     }
     users.add(user);
   }

@@ -21,7 +21,7 @@ class Exports {
 
   private final TraceContents contents;
   private final Scratch scratch;
-  private final Admission admission = new Admission(MAX_UNDER_WAY, MAX_PER_USER);
+  private final Admission admission = new Admission("exports", MAX_UNDER_WAY, MAX_PER_USER);
   private final Semaphore converting = new Semaphore(MAX_CONVERTING, true);
 
   Exports(TraceContents contents, Scratch scratch) {

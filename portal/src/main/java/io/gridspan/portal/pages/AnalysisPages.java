@@ -6,6 +6,7 @@ import io.gridspan.portal.analysis.Overviews;
 import io.gridspan.portal.common.Paging;
 import io.gridspan.portal.common.Refusal;
 import io.gridspan.portal.people.Caller;
+import io.gridspan.portal.probes.Probes;
 import io.gridspan.portal.traces.TraceDetails;
 import io.gridspan.portal.traces.TraceService;
 import java.util.List;
@@ -24,15 +25,18 @@ import org.springframework.web.bind.annotation.RequestParam;
 @RequestMapping("/traces")
 class AnalysisPages {
   private static final int NOTES_PER_PAGE = 25;
+  private static final int PROBES_OFFERED = 25;
 
   private final TraceService traces;
   private final Overviews overviews;
   private final NoteSearch notes;
+  private final Probes probes;
 
-  AnalysisPages(TraceService traces, Overviews overviews, NoteSearch notes) {
+  AnalysisPages(TraceService traces, Overviews overviews, NoteSearch notes, Probes probes) {
     this.traces = traces;
     this.overviews = overviews;
     this.notes = notes;
+    this.probes = probes;
   }
 
   @GetMapping("/{id:[0-9]+}")
@@ -41,6 +45,8 @@ class AnalysisPages {
     if (details.trace().state() == TraceState.READY) {
       try {
         model.addAttribute("v", overviews.of(caller, id));
+        model.addAttribute(
+            "probes", probes.measured(caller, new Paging(null, PROBES_OFFERED)).items());
       } catch (Refusal refusal) {
         if (refusal.status() != HttpStatus.CONFLICT) {
           throw refusal;

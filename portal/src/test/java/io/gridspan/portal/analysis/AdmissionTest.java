@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 class AdmissionTest {
   @Test
   void oneUserLeavesRoomForOthersAndAnEndMakesRoom() {
-    Admission admission = new Admission(3, 2);
+    Admission admission = new Admission("exports", 3, 2);
     admission.enter(7);
     admission.enter(7);
     assertThatThrownBy(() -> admission.enter(7)).hasMessageContaining("you have 2 exports");
