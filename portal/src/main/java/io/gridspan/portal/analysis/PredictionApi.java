@@ -1,6 +1,7 @@
 package io.gridspan.portal.analysis;
 
 import io.gridspan.core.Texts;
+import io.gridspan.core.api.JobRequest.SiteRequest;
 import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
@@ -41,19 +42,17 @@ class PredictionApi {
    *
    * @param probe the id of a stored one
    * @param probeResult in its place, what {@code gridspan probe} wrote
+   * @param sites of the probe, each with how many of the trace's ranks it gets
    * @param placement the text of a placement's file; by default the sites' ranks are in order
    */
   record PredictionRequest(
       @Nullable Long probe,
       @Nullable ProbeResult probeResult,
-      @Nullable List<SiteShare> sites,
+      @Nullable List<SiteRequest> sites,
       @Nullable String placement) {}
 
-  /** A site of the probe, and how many of the trace's ranks it gets. */
-  record SiteShare(@Nullable String site, int ranks) {
-    Site toSite() {
-      return new Site(Texts.line(site, "a site's name", 32), ranks, Optional.empty(), Optional.empty());
-    }
+  private static Site siteOf(SiteRequest site) {
+    return new Site(site.site(), site.ranks(), Optional.empty(), Optional.empty());
   }
 
   @PostMapping("/api/v1/traces/{trace}/prediction")
@@ -65,8 +64,8 @@ class PredictionApi {
       throws IOException {
     caller.requireComputing();
     traces.ready(caller, trace);
-    List<SiteShare> shares = Texts.list(request.sites(), "sites", Sites.MAX_SITES);
-    Sites sites = new Sites(shares.stream().map(SiteShare::toSite).toList());
+    List<SiteRequest> shares = Texts.list(request.sites(), "sites", Sites.MAX_SITES);
+    Sites sites = new Sites(shares.stream().map(PredictionApi::siteOf).toList());
     String text = Texts.lines(request.placement(), "the placement", Placement.MAX_FILE_BYTES);
     Placement placement = text.isBlank() ? Placement.inOrder(sites) : Placement.parse(text, sites);
     return predictions.predict(caller, trace, new Predictor(probeOf(caller, request), placement));
