@@ -9,7 +9,7 @@ static double within_unit(double value) { return fmin(fmax(value, 0), 1); }
 
 picture picture_new(int width, int height) {
     size_t count = (size_t)width * (size_t)height;
-    picture canvas = {width, height, allocate(count, 3)};
+    picture canvas = {width, height, zeroed(count, 3)};
     memset(canvas.pixels, 255, 3 * count);
     return canvas;
 }

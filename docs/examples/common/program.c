@@ -40,7 +40,7 @@ void give_up(int status, const char *format, ...) {
     exit(rank == 0 ? status : 0);
 }
 
-void *allocate(size_t count, size_t size) {
+void *zeroed(size_t count, size_t size) {
     void *memory = calloc(count > 0 ? count : 1, size);
     if (!memory) {
         fprintf(stderr, "%s: rank %d cannot get %.0f MiB; use a smaller --size or more nodes\n",
@@ -51,7 +51,7 @@ void *allocate(size_t count, size_t size) {
 }
 
 char *draft_name(const char *name) {
-    return strcat(strcpy(allocate(strlen(name) + sizeof ".part", 1), name), ".part");
+    return strcat(strcpy(zeroed(strlen(name) + sizeof ".part", 1), name), ".part");
 }
 
 int share_start(int items, int parts, int part) {

@@ -19,8 +19,8 @@ void say(const char *format, ...);
 /* Ends the program with one message. Every rank that is still at work must call it. */
 _Noreturn void give_up(int status, const char *format, ...);
 
-/* Zeroed memory. Without it, the job is aborted. */
-void *allocate(size_t count, size_t size);
+/* Like calloc, but aborts the job if there is no memory. */
+void *zeroed(size_t count, size_t size);
 
 /* The name under which a file is written until it is complete. The caller frees it. */
 char *draft_name(const char *name);

@@ -4,18 +4,19 @@
 #include <stdbool.h>
 
 /* The radial field has a point defect, which is a saddle of the energy. The guess opens it into a
- * ring around the x axis, by turning the molecules near the centre towards that axis. */
+ * ring, by turning the molecules near the centre towards a diagonal of the cube. Around that axis a
+ * ring has the least energy; from others it turns there slowly. */
 static const double CORE_RADIUS = 0.15;
 
 static void set_point(double *q, const double p[3], bool on_face, double order) {
     double r2 = p[0] * p[0] + p[1] * p[1] + p[2] * p[2];
-    double core = on_face ? 0 : fmax(0, 1 - 4 * r2) * CORE_RADIUS * CORE_RADIUS;
-    double scale = order / (r2 + core);
+    double core = on_face ? 0 : fmax(0, 1 - 4 * r2) * CORE_RADIUS * CORE_RADIUS / 3;
+    double scale = order / (r2 + 3 * core);
     q[0] = scale * (p[0] * p[0] + core) - order / 3;
-    q[1] = scale * p[0] * p[1];
-    q[2] = scale * p[0] * p[2];
-    q[3] = scale * p[1] * p[1] - order / 3;
-    q[4] = scale * p[1] * p[2];
+    q[1] = scale * (p[0] * p[1] + core);
+    q[2] = scale * (p[0] * p[2] + core);
+    q[3] = scale * (p[1] * p[1] + core) - order / 3;
+    q[4] = scale * (p[1] * p[2] + core);
 }
 
 double *anchored_field(const slab *grid, const material *m) {

@@ -59,9 +59,7 @@ static double cell_density(const slab *grid, const material *m, const double *q)
 double energy(const slab *grid, const material *m, const double *q) {
     double by_height[grid->size];
     memset(by_height, 0, sizeof by_height);
-    /* A rank has the cells under each of its planes, and the top rank those under the lid too. */
-    int layers = grid->planes + (grid->planes > 0 && grid->above == MPI_PROC_NULL);
-    for (int z = 0; z < layers; z++) {
+    for (int z = 0; z < grid->layers; z++) {
         for (int y = 0; y < grid->size - 1; y++) {
             double row = 0;
             for (int x = 0; x < grid->size - 1; x++) {

@@ -16,7 +16,7 @@ static void report(const newton_progress *now) {
 
 int main(int argc, char **argv) {
     program_start("crystal", &argc, &argv);
-    int size = 32, ranks;
+    int size = 28, ranks;
     double temperature = 0.3;
     newton_limits limits = {.most_steps = 100, .most_iterations = 500, .tolerance = 1e-8};
     const char *picture = "preview.png";

@@ -1,5 +1,5 @@
-/* Draws two sections through the cube's centre: across the y axis and across the x axis. Dashes
- * show the molecules' mean direction, and the colour darkens where they lose their order. */
+/* Draws two sections through the cube's centre: one that holds its diagonal, and the hexagon across
+ * that. Dashes show the molecules' mean direction, and the colour darkens where they lose order. */
 #ifndef SECTIONS_H
 #define SECTIONS_H
 

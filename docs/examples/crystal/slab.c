@@ -13,6 +13,7 @@ slab slab_new(MPI_Comm comm, int size) {
     grid.planes = share_start(inner, ranks, grid.rank + 1) - grid.base;
     grid.below = grid.planes > 0 && grid.base > 0 ? grid.rank - 1 : MPI_PROC_NULL;
     grid.above = grid.base + grid.planes < inner ? grid.rank + 1 : MPI_PROC_NULL;
+    grid.layers = grid.planes + (grid.planes > 0 && grid.above == MPI_PROC_NULL);
     grid.stride[0] = UNKNOWNS;
     grid.stride[1] = grid.stride[0] * size;
     grid.stride[2] = grid.stride[1] * size;
@@ -21,7 +22,7 @@ slab slab_new(MPI_Comm comm, int size) {
     return grid;
 }
 
-double *slab_field(const slab *grid) { return allocate(grid->end + grid->begin, sizeof(double)); }
+double *slab_field(const slab *grid) { return zeroed(grid->end + grid->begin, sizeof(double)); }
 
 void slab_exchange(const slab *grid, double *field) {
     int plane = (int)grid->stride[2];

@@ -18,6 +18,7 @@ typedef struct {
     double spacing;   /* between points; the cube's edge is 1 */
     int base;         /* the height, in the whole grid, of the lower halo plane */
     int planes;       /* none, at ranks beyond the number of inner planes */
+    int layers;       /* of cells: under each own plane, and at the top rank also under the lid */
     int below, above; /* ranks, or MPI_PROC_NULL */
     ptrdiff_t stride[3];
     size_t begin, end; /* the own planes, as indices into a field */

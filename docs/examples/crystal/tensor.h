@@ -19,6 +19,13 @@ static inline double tensor_dot(tensor a, tensor b) {
     return a.xx * b.xx + a.yy * b.yy + a.zz * b.zz + 2 * (a.xy * b.xy + a.xz * b.xz + a.yz * b.yz);
 }
 
+/* u . Av */
+static inline double tensor_between(const double u[3], tensor a, const double v[3]) {
+    return u[0] * (a.xx * v[0] + a.xy * v[1] + a.xz * v[2]) +
+           u[1] * (a.xy * v[0] + a.yy * v[1] + a.yz * v[2]) +
+           u[2] * (a.xz * v[0] + a.yz * v[1] + a.zz * v[2]);
+}
+
 /* (AB + BA) / 2 */
 static inline tensor tensor_product(tensor a, tensor b) {
     return (tensor){

@@ -46,8 +46,8 @@ block block_new(MPI_Comm comm, const domain *d, int columns) {
     b.strips[X] = rectangle(&b, HALO, height);
     b.strips[Y] = rectangle(&b, width + 2 * HALO, HALO);
     size_t count = (size_t)(b.stride[Y] * (height + 2 * HALO));
-    b.cells = allocate(count, sizeof(state));
-    b.spare = allocate(count, sizeof(state));
+    b.cells = zeroed(count, sizeof(state));
+    b.spare = zeroed(count, sizeof(state));
     return b;
 }
 

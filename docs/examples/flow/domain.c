@@ -7,8 +7,8 @@
 domain domain_new(int columns, int rows) {
     domain d = {.cells = {columns, rows}};
     for (int axis = X; axis < AXES; axis++) {
-        d.faces[axis] = allocate((size_t)d.cells[axis] + 1, sizeof(double));
-        d.spans[axis] = allocate((size_t)d.cells[1 - axis], sizeof(span));
+        d.faces[axis] = zeroed((size_t)d.cells[axis] + 1, sizeof(double));
+        d.spans[axis] = zeroed((size_t)d.cells[1 - axis], sizeof(span));
     }
     return d;
 }

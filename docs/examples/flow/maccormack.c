@@ -83,9 +83,9 @@ static void correct(line *l, scratch *s, const waves *w, double dt, int side) {
 
 void maccormack_sweep(block *b, int axis, double dt, bool predict_forwards) {
     size_t length = (size_t)(b->end[axis] - b->begin[axis] + 2 * HALO);
-    line_cell *buffer = allocate(length, sizeof *buffer);
-    scratch *s = allocate(length, sizeof *s);
-    waves *w = allocate(length, sizeof *w);
+    line_cell *buffer = zeroed(length, sizeof *buffer);
+    scratch *s = zeroed(length, sizeof *s);
+    waves *w = zeroed(length, sizeof *w);
     for (int index = b->begin[1 - axis]; index < b->end[1 - axis]; index++) {
         line l = line_read(b, axis, index, buffer);
         if (l.count == 0) continue;

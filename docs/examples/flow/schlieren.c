@@ -22,7 +22,7 @@ static samples collect(const block *b) {
     samples s = {.domain = d, .every = (longest - 1) / MOST_SAMPLES + 1};
     for (int axis = X; axis < AXES; axis++) s.count[axis] = (d->cells[axis] - 1) / s.every + 1;
     int count = s.count[X] * s.count[Y];
-    s.values = allocate((size_t)count, sizeof *s.values);
+    s.values = zeroed((size_t)count, sizeof *s.values);
     for (int y = b->begin[Y]; y < b->end[Y]; y++) {
         for (int x = b->begin[X]; x < b->end[X]; x++) {
             if (x % s.every || y % s.every || !span_holds(&d->spans[X][y], x)) continue;
