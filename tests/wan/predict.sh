@@ -25,7 +25,8 @@ at_both_sites() {
 
 # predicted TRACE FIELD: the first field of that name in the prediction for the present link.
 predicted() {
-  "$root/gridspan" predict "$1" --probe grid.json --site "s1:$site_ranks" --site "s2:$site_ranks" --json |
+  "$root/gridspan" predict "$1" --probe "$link.json" --json \
+    --site "s1:$site_ranks" --site "s2:$site_ranks" |
     grep -o "\"$2\":[^,]*" | sed -n '1s/.*://p'
 }
 
@@ -35,10 +36,9 @@ predict_and_run() {
   read -r -a line <<<"${predict_lines[$1]}"
   echo "alone $(predicted "alone-$1" recordedSeconds)"
   echo "predicted $(predicted "alone-$1" seconds)"
-  rm -rf across
-  at_both_sites run "$site_ranks" --trace across -- "${line[@]}" >printed
+  at_both_sites run "$site_ranks" --trace "$link-$1" -- "${line[@]}" >printed
   holds printed "on $((2 * site_ranks)) (ranks|procs)"
-  echo "measured $(predicted across recordedSeconds)"
+  echo "measured $(predicted "$link-$1" recordedSeconds)"
 }
 
 record_alone() {
@@ -50,7 +50,7 @@ record_alone() {
 }
 
 part_predict() {
-  local examples=$root/docs/examples site_ranks=${SITE_RANKS:-1} names name link cells
+  local examples=$root/docs/examples site_ranks=${SITE_RANKS:-1} names name link cells column
   read -r -a names <<<"${PROGRAMS:-${predict_cases[*]}}"
   for name in "${names[@]}"; do
     [[ -v predict_lines[$name] ]] && continue
@@ -67,13 +67,14 @@ part_predict() {
 
   for link in ${LINKS:-near far}; do
     lay "$link" 2
-    at_both_sites probe 1 --quick --out grid.json >&2
+    echo "probing the $link link" >&2
+    at_both_sites probe 1 --quick --out "$link.json" >/dev/null
     for _ in $(seq "$repetitions"); do
       for name in "${names[@]}"; do sample "predict-$link" "$name" predict_and_run "$name"; done
     done
     heading "$(describe "$link"); in s" "One site" Predicted Measured Error
     for name in "${names[@]}"; do
-      for cells in alone predicted measured; do figure "predict-$link" "$name" "$cells"; done | xargs |
+      for column in alone predicted measured; do figure "predict-$link" "$name" "$column"; done | xargs |
         awk -v name="$name" '{ printf "| %s | %.2f | %.2f | %.2f | %+.1f%% |\n", name, $1, $2, $3, 100 * ($2 / $3 - 1) }'
     done
     echo
