@@ -71,7 +71,7 @@ static void agree(void) {
 
 static void span_world(void) {
     int *everyone = gs_zeroed((size_t)gs_grid.fixed, sizeof *everyone);
-    for (int i = 0; i < gs_grid.fixed; i++) everyone[i] = i;
+    for (int i = 0; i < gs_grid.fixed; i++) everyone[i] = gs_grid.placed ? gs_grid.placed[i] : i;
     gs_world = gs_comm_register(MPI_COMM_WORLD, GS_WORLD_CONTEXT, everyone, gs_grid.fixed);
     free(everyone);
 }

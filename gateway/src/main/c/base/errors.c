@@ -142,8 +142,7 @@ static int warn(int code, bool is_new) {
     if (is_new)
         fprintf(stderr,
                 "gridspan: rank %d: %s is not supported across sites and returned an error\n",
-                gs_grid.separate ? gs_site_rank(gs_grid.endpoint) : gs_grid.endpoint,
-                refused_function(code));
+                gs_world_rank_of(gs_grid.endpoint), refused_function(code));
     return code;
 }
 

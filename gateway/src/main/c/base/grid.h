@@ -29,6 +29,8 @@ typedef struct {
     gs_site *sites;       /* in an elastic job one more follows, for all portable nodes */
     int site_count;
     gs_site here;
+    int *
+        placed; /* the endpoint of each rank of MPI_COMM_WORLD; NULL if they are the same numbers */
     int64_t spare_credit, spare_window;
 
     int tag_limit;
@@ -60,3 +62,6 @@ static inline int gs_site_rank(int endpoint) { return endpoint - gs_grid.here.fi
 
 /* The index in gs_grid.sites. */
 int gs_site_of(int endpoint);
+
+/* For messages: the number by which the program and its user know an endpoint. */
+int gs_world_rank_of(int endpoint);

@@ -58,9 +58,7 @@ int gs_fault_raise(MPI_File handle, gs_fault fault) {
     return class;
 }
 
-int gs_fault_rank(void) {
-    return gs_grid.separate ? gs_site_rank(gs_grid.endpoint) : gs_grid.endpoint;
-}
+int gs_fault_rank(void) { return gs_world_rank_of(gs_grid.endpoint); }
 
 void gs_fault_print(gs_fault fault) {
     fprintf(stderr, "gridspan: rank %d: %s: %s\n", gs_fault_rank(), gs_function, fault.text);

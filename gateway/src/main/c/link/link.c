@@ -17,6 +17,20 @@ static atomic_bool has_unread;
 /* The last read emptied the socket, so asking again at once would waste a system call. */
 static bool drained;
 
+/* A byte for each rank names its site. A site's endpoints take its ranks in rising order. */
+static void read_placement(size_t ranks) {
+    if (ranks != (size_t)gs_grid.fixed) gs_die(1, "the gateway placed %zu ranks", ranks);
+    int taken[UINT8_MAX + 1] = {0};
+    gs_grid.placed = gs_zeroed(ranks, sizeof *gs_grid.placed);
+    for (size_t rank = 0; rank < ranks; rank++) {
+        uint8_t site;
+        gs_link_read(&site, sizeof site);
+        if (site >= gs_grid.site_count || taken[site] == gs_grid.sites[site].ranks)
+            gs_die(1, "the gateway placed too many ranks at site %d", site);
+        gs_grid.placed[rank] = gs_grid.sites[site].first + taken[site]++;
+    }
+}
+
 void gs_link_await_welcome(int rank, int size) {
     gs_frame frame;
     gs_welcome_body welcome;
@@ -24,8 +38,8 @@ void gs_link_await_welcome(int rank, int size) {
     if (frame.channel != GS_CHANNEL_CONTROL || frame.type != GS_WELCOME)
         gs_die(1, "the gateway sent frame type %d in place of WELCOME", frame.type);
     gs_link_read(&welcome, sizeof welcome);
-    if (frame.length != sizeof welcome + welcome.sites * sizeof(gs_welcome_site) ||
-        welcome.site >= welcome.sites)
+    size_t before_placement = sizeof welcome + welcome.sites * sizeof(gs_welcome_site);
+    if (frame.length < before_placement || welcome.site >= welcome.sites)
         gs_die(1, "the gateway sent a malformed WELCOME");
     gs_grid.sites = gs_zeroed(welcome.sites, sizeof *gs_grid.sites);
     for (uint32_t i = 0; i < welcome.sites; i++) {
@@ -44,6 +58,7 @@ void gs_link_await_welcome(int rank, int size) {
         gs_grid.here = (gs_site){gs_grid.endpoint - rank, size, gs_grid.here.allowance};
     gs_grid.endpoints = GS_MAX(gs_grid.fixed, gs_grid.here.first + gs_grid.here.ranks);
     gs_grid.spare_credit = gs_grid.spare_window = welcome.spare_credit;
+    if (frame.length > before_placement) read_placement(frame.length - before_placement);
 }
 
 void gs_link_send(gs_frame frame, const void *head, size_t head_bytes, const void *payload,

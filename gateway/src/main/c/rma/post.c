@@ -56,5 +56,6 @@ gs_request *gs_post_receive_blob(gs_route route, gs_blob *blob) {
 }
 
 _Noreturn void gs_post_malformed(const gs_comm *comm, int rank, const char *what) {
-    gs_die(1, "rank %d sent a malformed %s for a window", comm->members[rank].endpoint, what);
+    gs_die(1, "rank %d sent a malformed %s for a window",
+           gs_world_rank_of(comm->members[rank].endpoint), what);
 }

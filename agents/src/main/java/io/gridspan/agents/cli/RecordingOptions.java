@@ -51,7 +51,8 @@ final class RecordingOptions {
       return Optional.empty();
     }
     return Optional.of(
-        TraceFolder.open(folder, request.sites(), Words.join(request.command()), limitBytes, log));
+        TraceFolder.open(
+            folder, request.placement(), Words.join(request.command()), limitBytes, log));
   }
 
   private static long bytes(String size) {

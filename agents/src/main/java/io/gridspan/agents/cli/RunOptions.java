@@ -3,6 +3,7 @@ package io.gridspan.agents.cli;
 import io.gridspan.core.agent.SiteSettings;
 import io.gridspan.core.job.Address;
 import io.gridspan.core.job.JobKey;
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Site;
@@ -42,6 +43,14 @@ final class RunOptions {
             + " without an address dials those that have one."
       })
   private List<String> sites = new ArrayList<>();
+
+  @Option(
+      names = "--placement",
+      paramLabel = "FILE",
+      description =
+          "Which site has which ranks, in lines such as 'a: 0-3,8', as 'gridspan predict' suggests."
+              + " The same at every site.")
+  private @Nullable Path placement;
 
   @Option(
       names = "--as",
@@ -187,11 +196,14 @@ final class RunOptions {
         relay == null || keyFile != null,
         "--relay needs --key, naming the FILE whose FILE.relay the relay was started with");
     require(relay != null || viaRelay.isEmpty(), "--via-relay needs --relay HOST:PORT");
+    require(
+        placement == null || !separate,
+        "--placement does not go with --separate-worlds, where each site numbers its own ranks");
     Map<String, String> forRanks = new HashMap<>(environment);
     forRanks.keySet().removeAll(ProxySettings.VARIABLES);
     JobKey key = keyFile == null ? JobKey.generate() : JobKey.read(keyFile);
     return new RunRequest(
-        parsed,
+        placement == null ? Placement.inOrder(parsed) : Placement.read(placement, parsed),
         relay == null ? Optional.empty() : Optional.of(route(Address.parse(relay), key, parsed)),
         Optional.ofNullable(only),
         separate,

@@ -4,6 +4,7 @@ import static io.gridspan.core.Texts.require;
 
 import io.gridspan.agents.client.JobFiles;
 import io.gridspan.core.api.JobRequest;
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Sites;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +24,12 @@ final class SubmitOptions {
       description =
           "NAME:RANKS[:MPI], once per site, in the order of their ranks. MPI is openmpi or mpich.")
   private List<String> sites = new ArrayList<>();
+
+  @Option(
+      names = "--placement",
+      paramLabel = "FILE",
+      description = "Which site has which ranks, in lines such as 'a: 0-3,8'.")
+  private @Nullable Path placement;
 
   @Option(
       names = "--program",
@@ -130,7 +137,8 @@ final class SubmitOptions {
         machinesOnly,
         guestPatienceSeconds(),
         trace,
-        viaRelay);
+        viaRelay,
+        placement == null ? "" : Placement.read(placement, parsed).format());
   }
 
   private int guestPatienceSeconds() {

@@ -66,7 +66,7 @@ final class Execution {
     return Optional.of(
         TraceFolder.open(
             part.folder().trace(),
-            part.sites(),
+            part.placement(),
             Words.join(prepared.program()),
             part.task().traceBytes(),
             console::say));

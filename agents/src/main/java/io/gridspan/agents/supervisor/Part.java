@@ -9,6 +9,7 @@ import io.gridspan.agents.spool.PartFolder;
 import io.gridspan.agents.spool.Spool;
 import io.gridspan.core.agent.SiteSettings;
 import io.gridspan.core.agent.Task;
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
 import java.util.Map;
@@ -30,6 +31,11 @@ record Part(PartFolder folder, Assignment assignment, Spool spool, Reporter repo
         task().sites().stream()
             .map(site -> new Site(site.name(), site.ranks(), Optional.empty(), Optional.empty()))
             .toList());
+  }
+
+  Placement placement() {
+    String text = task().work().placement();
+    return text.isEmpty() ? Placement.inOrder(sites()) : Placement.parse(text, sites());
   }
 
   int index() {

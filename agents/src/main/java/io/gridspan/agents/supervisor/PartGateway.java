@@ -71,7 +71,7 @@ final class PartGateway implements AutoCloseable {
     Optional<RelayRoute> relay = Optional.ofNullable(meeting.relay()).map(at -> route(part, at));
     links =
         new LinkSettings(
-            part.sites(),
+            part.placement(),
             relay,
             part.index(),
             "job " + part.task().job(),

@@ -64,7 +64,8 @@ public final class WarmUp {
             List.of(),
             Map.of(),
             "",
-            0);
+            0,
+            "");
     Task.Meeting meeting =
         new Task.Meeting(
             "", "", new Task.Relay("", 0, new RelayTicket("", ""), List.of()), true, 0);

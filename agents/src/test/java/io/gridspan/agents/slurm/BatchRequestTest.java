@@ -24,7 +24,8 @@ class BatchRequestTest {
   private static String arguments(SlurmOptions options, int sites, int seconds)
       throws LaunchException {
     Task.Work work =
-        new Task.Work(List.of(), Task.Build.NONE, List.of(), "p", List.of(), Map.of(), "", seconds);
+        new Task.Work(
+            List.of(), Task.Build.NONE, List.of(), "p", List.of(), Map.of(), "", seconds, "");
     Task task =
         new Task(
             1,

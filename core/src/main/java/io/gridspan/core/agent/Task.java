@@ -41,7 +41,7 @@ public record Task(
     return traceBytes > 0;
   }
 
-  /** One site of the job. Their order numbers the ranks. */
+  /** One site of the job. Their order numbers the ranks, unless the work has a placement. */
   public record Member(String name, int ranks) {}
 
   /** How the program comes to be. */
@@ -63,6 +63,7 @@ public record Task(
    * @param program empty with SOURCES; with MAKE, empty for the one executable that make leaves
    * @param stdin the file that rank 0 reads; empty for none
    * @param timeLimitSeconds from the start barrier on; 0 for none
+   * @param placement its text; empty for ranks in the order of the sites
    */
   public record Work(
       List<Input> files,
@@ -72,7 +73,12 @@ public record Task(
       List<String> arguments,
       Map<String, String> environment,
       String stdin,
-      int timeLimitSeconds) {}
+      int timeLimitSeconds,
+      String placement) {
+    public Work {
+      placement = Objects.requireNonNullElse(placement, "");
+    }
+  }
 
   /**
    * How the sites' gateways find and trust each other.

@@ -3,6 +3,7 @@ package io.gridspan.core.api;
 import io.gridspan.core.Texts;
 import io.gridspan.core.job.JobPath;
 import io.gridspan.core.job.Mpi;
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.SitePairs;
 import io.gridspan.core.job.Sites;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job to run. Only the sites are required, with files or a program.
@@ -29,6 +31,7 @@ import java.util.TreeMap;
  * @param trace whether it is recorded
  * @param viaRelay links that go through the portal's relay in any case, as {@code A,B} or {@code
  *     all}
+ * @param placement the text of a {@link Placement}; empty for ranks in the order of the sites
  */
 public record JobRequest(
     String name,
@@ -47,12 +50,14 @@ public record JobRequest(
     boolean machinesOnly,
     int guestPatienceSeconds,
     boolean trace,
-    List<String> viaRelay) {
+    List<String> viaRelay,
+    String placement) {
   public static final int MAX_FILES = 10_000;
   public static final int MAX_SECONDS = 365 * 24 * 3600;
   public static final int DEFAULT_GUEST_PATIENCE_SECONDS = 8;
   public static final int MAX_GUEST_PATIENCE_SECONDS = 3600;
   private static final int MAX_WORD_CHARS = 30_000;
+  private static final int MAX_PLACEMENT_CHARS = 500_000;
   private static final int MAX_COMMAND_CHARS = 250_000;
 
   /** When the job's owner gets an e-mail. */
@@ -83,6 +88,10 @@ public record JobRequest(
     viaRelay = Texts.list(viaRelay, "the list of links through the relay", SitePairs.MAX_ENTRIES);
     viaRelay.forEach(link -> Texts.line(link, "a link through the relay", 200));
     SitePairs.parse(viaRelay, sites.stream().map(SiteRequest::site).toList());
+    placement = checkPlacement(placement, sites);
+    Texts.require(
+        placement.isEmpty() || !elastic,
+        "an elastic job takes no placement, since its fixed ranks are also its members' ids");
     mail = Objects.requireNonNullElse(mail, Mail.ALWAYS);
     Texts.require(elastic || !machinesOnly, "only an elastic job takes machines");
     if (guestPatienceSeconds != 0) {
@@ -113,7 +122,24 @@ public record JobRequest(
         machinesOnly,
         guestPatienceSeconds,
         trace,
-        viaRelay);
+        viaRelay,
+        placement);
+  }
+
+  /** Returns it in its usual form. */
+  private static String checkPlacement(@Nullable String text, List<SiteRequest> shares) {
+    if (text == null || text.isBlank()) {
+      return "";
+    }
+    Texts.any(text, "the placement", MAX_PLACEMENT_CHARS);
+    Sites sites = new Sites(shares.stream().map(SiteRequest::toSite).toList());
+    try {
+      Placement placement = Placement.parse(text, sites);
+      placement.requireRunnable();
+      return placement.format();
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("the placement: " + e.getMessage(), e);
+    }
   }
 
   /** Linux takes 128 KiB in one word, and by default 2 MiB in all. */
@@ -148,6 +174,10 @@ public record JobRequest(
       site = new Site(site, ranks, Optional.empty(), Optional.empty()).name();
       mpi = Mpi.idOrEmpty(mpi);
       slurm = Objects.requireNonNullElse(slurm, SlurmOptions.NONE);
+    }
+
+    private Site toSite() {
+      return new Site(site, ranks, Optional.empty(), Optional.empty());
     }
   }
 

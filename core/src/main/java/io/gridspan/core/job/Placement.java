@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -27,6 +28,11 @@ import java.util.stream.IntStream;
  */
 public final class Placement {
   public static final int MAX_FILE_BYTES = 8 << 20;
+
+  /** Of a job that runs out of order. Each rank learns the whole placement from one frame. */
+  public static final int MAX_RUNNING_RANKS = 250_000;
+
+  private static final int BRIEF_CHARS = 120;
   private static final int NOWHERE = -1;
   private static final int QUOTED_CHARS = 60;
 
@@ -174,6 +180,32 @@ public final class Placement {
     return IntStream.range(0, sites.count())
         .mapToObj(site -> sites.name(site) + ": " + rangesOf(site) + "\n")
         .collect(Collectors.joining());
+  }
+
+  /** One short line for messages, which differs wherever the placement does. */
+  public String brief() {
+    String line = format().strip().replace("\n", "; ");
+    if (line.length() <= BRIEF_CHARS) {
+      return line;
+    }
+    return line.substring(0, BRIEF_CHARS) + "... (" + UUID.nameUUIDFromBytes(toBytes()) + ")";
+  }
+
+  /** The place of each rank's site. */
+  public byte[] toBytes() {
+    byte[] bytes = new byte[siteOfRank.length];
+    for (int rank = 0; rank < bytes.length; rank++) {
+      bytes[rank] = (byte) siteOfRank[rank];
+    }
+    return bytes;
+  }
+
+  /** Refuses a placement that is too large to run. */
+  public void requireRunnable() {
+    require(
+        siteOfRank.length <= MAX_RUNNING_RANKS || isInOrder(),
+        "a job with a placement has at most %d ranks, not %d"
+            .formatted(MAX_RUNNING_RANKS, siteOfRank.length));
   }
 
   @Override

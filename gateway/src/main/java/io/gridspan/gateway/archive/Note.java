@@ -1,11 +1,14 @@
 package io.gridspan.gateway.archive;
 
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Sites;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /**
@@ -26,6 +29,9 @@ public sealed interface Note {
       return new Job(list, command, System.currentTimeMillis(), System.nanoTime());
     }
   }
+
+  /** A piece of the text of the job's placement, unless its ranks are in the order of its sites. */
+  record Placed(String piece) implements Note {}
 
   /** The rank is the launcher's word, or -1. */
   record Opened(int stream, int rank, long clock, String host) implements Note {}
@@ -48,11 +54,23 @@ public sealed interface Note {
   /** The last note. The failure is empty if the job has succeeded. */
   record Finished(String failure) implements Note {}
 
+  /** What a recording that starts now begins with. */
+  static List<Note> opening(Placement placement, String command) {
+    List<Note> notes = new ArrayList<>(List.of(Job.startingNow(placement.sites(), command)));
+    String text = placement.isInOrder() ? "" : placement.format();
+    for (int at = 0; at < text.length(); at += MAX_TEXT_CHARS) {
+      notes.add(new Placed(text.substring(at, Math.min(text.length(), at + MAX_TEXT_CHARS))));
+    }
+    return notes;
+  }
+
   default byte[] encode() {
     if (this instanceof Job job) {
       return pack(1, job.sites(), job.command(), job.epochMillis(), job.startNs());
     } else if (this instanceof Opened opened) {
       return pack(2, opened.stream(), opened.rank(), opened.clock(), opened.host());
+    } else if (this instanceof Placed placed) {
+      return pack(9, placed.piece());
     } else if (this instanceof Lead lead) {
       return pack(3, lead.stream(), lead.nanoseconds());
     } else if (this instanceof Ended ended) {
@@ -79,6 +97,7 @@ public sealed interface Note {
       case 6 -> new SiteClock(in.readInt(), readTrip(in));
       case 7 -> new Stopped(in.readUTF());
       case 8 -> new Finished(in.readUTF());
+      case 9 -> new Placed(in.readUTF());
       default -> throw new IOException("the records hold a note of the unknown kind " + kind);
     };
   }

@@ -1,5 +1,6 @@
 package io.gridspan.gateway.archive;
 
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.wire.Endpoints;
 import java.io.BufferedInputStream;
@@ -18,6 +19,7 @@ final class Recorded {
   private record Clock(int site, boolean ofGateway, long id) {}
 
   final Note.Job job;
+  final Placement placement;
   final Endpoints endpoints;
   final Communicators communicators;
   final List<RankStream> streams = new ArrayList<>();
@@ -26,6 +28,7 @@ final class Recorded {
   private final long within;
   private final Map<Clock, ClockFit.Samples> samples = new HashMap<>();
   private final Map<Clock, ClockFit> fits = new HashMap<>();
+  private final StringBuilder placed = new StringBuilder();
   private @Nullable String stop;
   private @Nullable String failure;
 
@@ -40,10 +43,11 @@ final class Recorded {
       throw new IOException("the records do not say what job they are of");
     }
     job = first;
-    endpoints = endpointsOf(job, spool);
-    communicators = new Communicators(endpoints.fixed());
-    for (int stream = 0; stream < endpoints.fixed(); stream++) {
-      streams.add(new RankStream(stream, endpoints.siteOf(stream), communicators.new OfRank()));
+    Placement blocks = Placement.inOrder(sitesOf(job, spool));
+    int ranks = blocks.sites().totalRanks();
+    communicators = new Communicators(ranks);
+    for (int stream = 0; stream < ranks; stream++) {
+      streams.add(new RankStream(stream, blocks.siteOf(stream), communicators.new OfRank()));
     }
     for (int kind = in.read(); kind >= 0; kind = in.read()) {
       take(Note.decode(kind, in));
@@ -51,6 +55,12 @@ final class Recorded {
     for (Note note : lastNotes) {
       take(note);
     }
+    try {
+      placement = placed.isEmpty() ? blocks : Placement.parse(placed.toString(), blocks.sites());
+    } catch (IllegalArgumentException e) {
+      throw new IOException("the records place their ranks wrongly: " + e.getMessage(), e);
+    }
+    endpoints = new Endpoints(placement, Endpoints.LOSS_ENDS_JOB);
   }
 
   /** Why the records may end before their ranks did; empty if the notes know of nothing. */
@@ -91,11 +101,11 @@ final class Recorded {
     return fits.computeIfAbsent(clock, unused -> known == null ? ClockFit.SAME : known.fit());
   }
 
-  private static Endpoints endpointsOf(Note.Job job, Chains spool) throws IOException {
+  private static Sites sitesOf(Note.Job job, Chains spool) throws IOException {
     try {
-      Endpoints endpoints = new Endpoints(Sites.parse(job.sites().split(" ", -1)));
-      if (Spool.chainOf(endpoints.fixed()) == spool.count()) {
-        return endpoints;
+      Sites sites = Sites.parse(job.sites().split(" ", -1));
+      if (Spool.chainOf(sites.totalRanks()) == spool.count()) {
+        return sites;
       }
       throw new IOException("the records are not those of the sites " + job.sites());
     } catch (IllegalArgumentException e) {
@@ -109,6 +119,8 @@ final class Recorded {
       stream.launchersRank = opened.rank();
       stream.clock = opened.clock();
       stream.host = opened.host();
+    } else if (note instanceof Note.Placed text) {
+      placed.append(text.piece());
     } else if (note instanceof Note.Lead lead) {
       stream(lead.stream()).leadNs = lead.nanoseconds();
     } else if (note instanceof Note.Ended ended) {

@@ -3,7 +3,6 @@ package io.gridspan.gateway.archive;
 import io.gridspan.core.trace.Ranks;
 import io.gridspan.core.trace.otf2.Collective;
 import io.gridspan.gateway.archive.RecordReader.Damage;
-import io.gridspan.gateway.wire.Endpoints;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -107,7 +106,10 @@ final class Survey {
 
   private boolean claim(RankStream stream, long rank) {
     boolean free =
-        rank == (int) rank && siteOf(stream).contains((int) rank) && !taken.get((int) rank);
+        rank >= 0
+            && rank < recorded.streams.size()
+            && recorded.placement.siteOf((int) rank) == stream.site
+            && !taken.get((int) rank);
     if (free) {
       stream.rank = (int) rank;
       taken.set(stream.rank);
@@ -119,18 +121,16 @@ final class Survey {
   private void numberTheRest() {
     for (RankStream stream : recorded.streams) {
       if (stream.rank < 0) {
-        claim(stream, stream.launchersRank);
+        claim(stream, recorded.endpoints.rankOf(stream.launchersRank));
       }
     }
+    // Streams and endpoints both go site by site, so one pass finds each stream a rank of its site.
+    int endpoint = 0;
     for (RankStream stream : recorded.streams) {
-      if (stream.rank < 0) {
-        claim(stream, taken.nextClearBit(siteOf(stream).first()));
+      while (stream.rank < 0) {
+        claim(stream, recorded.endpoints.rankOf(endpoint++));
       }
     }
-  }
-
-  private Endpoints.Range siteOf(RankStream stream) {
-    return recorded.endpoints.range(stream.site);
   }
 
   /** The text may be the program's, and ends up on a terminal. */

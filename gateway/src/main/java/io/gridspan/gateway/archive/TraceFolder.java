@@ -4,7 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.FileTrees;
-import io.gridspan.core.job.Sites;
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.trace.Progress;
 import io.gridspan.core.trace.Trace;
 import io.gridspan.core.trace.files.Traces;
@@ -47,7 +47,7 @@ public final class TraceFolder {
    * @throws IOException with a message for the user
    */
   public static TraceFolder open(
-      Path folder, Sites sites, String command, long limitBytes, Consumer<String> log)
+      Path folder, Placement placement, String command, long limitBytes, Consumer<String> log)
       throws IOException {
     try {
       Files.createDirectories(folder);
@@ -58,9 +58,11 @@ public final class TraceFolder {
       Files.createFile(folder.resolve(RECORDS));
       Chains records = take(folder);
       try {
-        records.startWriting(Spool.chainOf(sites.list().stream().mapToInt(s -> s.ranks()).sum()));
-        byte[] job = Note.Job.startingNow(sites, command).encode();
-        records.append(Spool.chainOf(Spool.NOTES), job, job.length);
+        records.startWriting(Spool.chainOf(placement.sites().totalRanks()));
+        for (Note note : Note.opening(placement, command)) {
+          byte[] bytes = note.encode();
+          records.append(Spool.chainOf(Spool.NOTES), bytes, bytes.length);
+        }
       } catch (IOException e) {
         records.close();
         Files.delete(folder.resolve(RECORDS));

@@ -105,7 +105,8 @@ final class LocalSite {
     List<Address> addresses = otherNodes ? listening.join() : List.of();
     ProcessBuilder builder = LaunchCommand.build(request, plan, library, files, otherNodes);
     builder.redirectInput(
-        index() == 0 || (request.separate() && request.only().isPresent())
+        index() == request.placement().siteOf(0)
+                || (request.separate() && request.only().isPresent())
             ? ProcessBuilder.Redirect.INHERIT
             : ProcessBuilder.Redirect.from(new File("/dev/null")));
     String command = plan.launcher().get(0);

@@ -4,6 +4,7 @@ import io.gridspan.core.job.FileStats;
 import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.LinkStats;
 import io.gridspan.core.job.Outcome;
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
@@ -59,7 +60,7 @@ public final class Run {
     // fails.
     RunRequest request =
         new RunRequest(
-            Sites.parse("a:1", "b:1"),
+            Placement.inOrder(Sites.parse("a:1", "b:1")),
             Optional.empty(),
             Optional.empty(),
             false,

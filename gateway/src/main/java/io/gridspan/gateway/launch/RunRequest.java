@@ -1,6 +1,7 @@
 package io.gridspan.gateway.launch;
 
 import io.gridspan.core.job.JobKey;
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
@@ -24,7 +25,7 @@ import java.util.Optional;
  * @param environment what the ranks inherit
  */
 public record RunRequest(
-    Sites sites,
+    Placement placement,
     Optional<RelayRoute> relay,
     Optional<String> only,
     boolean separate,
@@ -42,6 +43,8 @@ public record RunRequest(
 
   /** Refuses what can never work, with a message for the user. */
   public RunRequest {
+    Sites sites = placement.sites();
+    placement.requireRunnable();
     for (String site : tools.keySet()) {
       requireListed(sites, site);
     }
@@ -60,6 +63,10 @@ public record RunRequest(
     }
   }
 
+  public Sites sites() {
+    return placement.sites();
+  }
+
   /** Where the ranks start. */
   public Path directory() {
     return files.directory();
@@ -71,12 +78,12 @@ public record RunRequest(
 
   /** Whether sites that have no address get one on loopback, as they all start here. */
   boolean meetsOnLoopback() {
-    return relay.isEmpty() && withoutAddress(sites).size() > 1;
+    return relay.isEmpty() && withoutAddress(sites()).size() > 1;
   }
 
   LinkSettings linksOf(int site, int recordedAt) {
     return new LinkSettings(
-        sites, relay, site, name, compress, patience, silence, false, recordedAt, separate);
+        placement, relay, site, name, compress, patience, silence, false, recordedAt, separate);
   }
 
   SiteTools toolsOf(Site site) {

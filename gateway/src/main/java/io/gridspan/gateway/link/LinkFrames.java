@@ -182,8 +182,11 @@ final class LinkFrames {
       Fields.writeText(out, site.site());
       out.writeIntLE(site.first()).writeIntLE(site.count()).writeByte(site.failurePolicy());
     }
-    if (terms.recordedAt() != Terms.NOT_RECORDED) {
+    if (terms.recordedAt() != Terms.NOT_RECORDED || !terms.placement().isEmpty()) {
       out.writeIntLE(terms.recordedAt());
+    }
+    if (!terms.placement().isEmpty()) {
+      Fields.writeText(out, terms.placement());
     }
   }
 
@@ -211,8 +214,9 @@ final class LinkFrames {
       sites.add(new Endpoints.Range(in.text(), in.i32(), in.i32(), in.u8()));
     }
     int recordedAt = in.hasMore() ? in.i32() : Terms.NOT_RECORDED;
-    return new LinkMessage.Hello(
-        from, to, place, new Terms(version, run, littleEndian, longBytes, sites, recordedAt));
+    String placement = in.hasMore() ? in.text() : "";
+    Terms terms = new Terms(version, run, littleEndian, longBytes, sites, recordedAt, placement);
+    return new LinkMessage.Hello(from, to, place, terms);
   }
 
   private static LinkMessage readArrival(Fields in) {

@@ -1,5 +1,6 @@
 package io.gridspan.gateway.link;
 
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.wire.Endpoints;
@@ -18,7 +19,7 @@ import java.util.Optional;
  * @param separate whether each site has an MPI_COMM_WORLD of its own, and may come and go
  */
 public record LinkSettings(
-    Sites sites,
+    Placement placement,
     Optional<RelayRoute> relay,
     int self,
     String run,
@@ -29,9 +30,13 @@ public record LinkSettings(
     int recordedAt,
     boolean separate) {
 
+  public Sites sites() {
+    return placement.sites();
+  }
+
   public Endpoints newEndpoints() {
     Endpoints endpoints =
-        new Endpoints(sites, separate ? Endpoints.OWN_WORLD : Endpoints.LOSS_ENDS_JOB);
+        new Endpoints(placement, separate ? Endpoints.OWN_WORLD : Endpoints.LOSS_ENDS_JOB);
     if (elastic) {
       endpoints.allowGuests();
     }
@@ -43,6 +48,6 @@ public record LinkSettings(
   }
 
   public String name() {
-    return sites.name(self);
+    return sites().name(self);
   }
 }

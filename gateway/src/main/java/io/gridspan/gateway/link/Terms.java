@@ -1,6 +1,7 @@
 package io.gridspan.gateway.link;
 
 import io.gridspan.core.Version;
+import io.gridspan.core.job.Placement;
 import io.gridspan.gateway.wire.Endpoints;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.Optional;
  * listener a different address at each site.
  *
  * @param recordedAt the index of the site that keeps the job's trace
+ * @param placement in brief; empty if the ranks are in the order of the sites
  */
 public record Terms(
     String version,
@@ -19,7 +21,8 @@ public record Terms(
     boolean littleEndian,
     int longBytes,
     List<Endpoints.Range> sites,
-    int recordedAt) {
+    int recordedAt,
+    String placement) {
   public static final int NOT_RECORDED = -1;
 
   public static Terms ofThisMachine(String run, Endpoints endpoints, int recordedAt) {
@@ -29,7 +32,8 @@ public record Terms(
         ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN),
         Integer.getInteger("sun.arch.data.model", 64) / Byte.SIZE,
         endpoints.ranges(),
-        recordedAt);
+        recordedAt,
+        endpoints.placement().map(Placement::brief).orElse(""));
   }
 
   /** Says what differs, in words that are true at both sites. */
@@ -58,6 +62,12 @@ public record Terms(
                   + " give each the same --site options in the same order")
               .formatted(siteList(), here, other.siteList(), there));
     }
+    if (!placement.equals(other.placement)) {
+      return Optional.of(
+          ("the sites were started with different placements: %s at site %s, %s at site %s;"
+                  + " give each the same --placement")
+              .formatted(placed(), here, other.placed(), there));
+    }
     if (recordedAt != other.recordedAt) {
       return Optional.of(
           "site %s was started %s, and site %s %s; give every site the same --trace and --home"
@@ -68,6 +78,10 @@ public record Terms(
 
   private boolean isSeparate() {
     return !sites.isEmpty() && sites.get(0).failurePolicy() == Endpoints.OWN_WORLD;
+  }
+
+  private String placed() {
+    return placement.isEmpty() ? "none" : "'" + placement + "'";
   }
 
   private String recording() {

@@ -65,6 +65,7 @@ public final class ControlFrames {
       out.writeIntLE(range.first()).writeIntLE(range.count());
       out.writeIntLE(Budget.of(endpoints, index).allowance()).writeIntLE(range.failurePolicy());
     }
+    endpoints.placement().ifPresent(placement -> out.writeBytes(placement.toBytes()));
     return finish(out, WELCOME);
   }
 

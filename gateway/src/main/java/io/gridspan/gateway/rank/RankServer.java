@@ -42,7 +42,7 @@ public final class RankServer {
       Consumer<String> log) {
     this.credentials = credentials;
     this.wiring = new RoutedRanks(router, site.first());
-    this.roster = new Roster(site, timer, events);
+    this.roster = new Roster(site, router.endpoints()::rankOf, timer, events);
     this.lobby =
         new Lobby(
             "the rank port of site " + site.site(),

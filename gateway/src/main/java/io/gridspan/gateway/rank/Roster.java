@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ final class Roster {
   private static final Duration INTERRUPT_LEAD = Duration.ofMillis(200);
 
   private final Endpoints.Range site;
+  private final IntUnaryOperator rankOfEndpoint;
   private final Timer timer;
   private final RankEvents events;
   private final Map<Long, Member> members = new HashMap<>();
@@ -36,8 +38,9 @@ final class Roster {
   private String skipped = "";
   private boolean failed;
 
-  Roster(Endpoints.Range site, Timer timer, RankEvents events) {
+  Roster(Endpoints.Range site, IntUnaryOperator rankOfEndpoint, Timer timer, RankEvents events) {
     this.site = site;
+    this.rankOfEndpoint = rankOfEndpoint;
     this.timer = timer;
     this.events = events;
   }
@@ -259,8 +262,8 @@ final class Roster {
   }
 
   private String name(Member member) {
-    int first = site.failurePolicy() == Endpoints.OWN_WORLD ? 0 : site.first();
-    return (member.rank < 0 ? "a rank" : "rank " + (first + member.rank))
+    int endpoint = site.first() + member.rank;
+    return (member.rank < 0 ? "a rank" : "rank " + rankOfEndpoint.applyAsInt(endpoint))
         + " at site "
         + site.site()
         + (member.host.isEmpty() ? "" : " (host " + member.host + ")");

@@ -1,5 +1,6 @@
 package io.gridspan.gateway.site;
 
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.compress.Practice;
 import io.gridspan.gateway.link.LinkSettings;
@@ -85,7 +86,7 @@ final class Drill {
     Sites sites = Sites.parse("a:1", "b:1");
     var settings =
         new LinkSettings(
-            sites,
+            Placement.inOrder(sites),
             Optional.empty(),
             self,
             name,

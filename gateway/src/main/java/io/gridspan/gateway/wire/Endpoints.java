@@ -1,13 +1,19 @@
 package io.gridspan.gateway.wire;
 
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
-/** Which site each endpoint belongs to: consecutive ranges, to which more can be appended. */
+/**
+ * Which site each endpoint belongs to: consecutive ranges, to which more can be appended. A
+ * placement changes only which rank of MPI_COMM_WORLD an endpoint has.
+ */
 public final class Endpoints {
   /** The failure policy of a site whose loss ends the job. */
   public static final int LOSS_ENDS_JOB = 0;
@@ -32,6 +38,8 @@ public final class Endpoints {
   }
 
   private final List<Range> ranges = new ArrayList<>();
+  private final Optional<Placement> placement;
+  private final int[] placedRanks;
   private int[] firsts = new int[0];
   private int total;
   private int firstGuest = Integer.MAX_VALUE;
@@ -41,9 +49,34 @@ public final class Endpoints {
   }
 
   public Endpoints(Sites sites, int failurePolicy) {
-    for (Site site : sites.list()) {
+    this(Placement.inOrder(sites), failurePolicy);
+  }
+
+  public Endpoints(Placement given, int failurePolicy) {
+    for (Site site : given.sites().list()) {
       append(site.name(), site.ranks(), failurePolicy);
     }
+    placement = given.isInOrder() ? Optional.empty() : Optional.of(given);
+    placedRanks =
+        IntStream.range(0, placement.isPresent() ? ranges.size() : 0)
+            .flatMap(site -> IntStream.of(given.ranksOf(site)))
+            .toArray();
+  }
+
+  /** Empty if the ranks are in the order of the sites. */
+  public Optional<Placement> placement() {
+    return placement;
+  }
+
+  /** The number by which the program and its user know an endpoint. */
+  public int rankOf(int endpoint) {
+    if (endpoint < 0 || endpoint >= fixed()) {
+      return endpoint;
+    }
+    if (areSeparateWorlds()) {
+      return endpoint - range(siteOf(endpoint)).first();
+    }
+    return placement.isPresent() ? placedRanks[endpoint] : endpoint;
   }
 
   public boolean areSeparateWorlds() {

@@ -145,7 +145,8 @@ public final class Router implements FrameSink {
       if (endpoints.isGuest(destination) || endpoints.areSeparateWorlds()) {
         return;
       }
-      throw new ProtocolException("a frame for rank " + destination + " before the job's start");
+      throw new ProtocolException(
+          "a frame for rank " + endpoints.rankOf(destination) + " before the job's start");
     }
     int source = Frames.source(buffer, index);
     if (endpoints.isGuest(source)
@@ -202,7 +203,10 @@ public final class Router implements FrameSink {
   private void onOverflow(int destination, long queuedBytes) {
     if (!toGuests.containsKey(destination)) {
       throw new ProtocolException(
-          "more than flow control allows: " + queuedBytes + " bytes wait for rank " + destination);
+          "more than flow control allows: "
+              + queuedBytes
+              + " bytes wait for rank "
+              + endpoints.rankOf(destination));
     }
     expel(destination, "it does not read what is sent to it");
   }

@@ -3,6 +3,7 @@ package io.gridspan.gateway.archive;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Sites;
 import io.gridspan.core.trace.Events;
 import io.gridspan.core.trace.Progress;
@@ -64,6 +65,28 @@ class TraceFolderTest {
             in.kind() + " " + in.time() + Arrays.toString(fields) + Arrays.toString(in.list()));
       }
       assertThat(read).isEqualTo(written);
+    }
+  }
+
+  /** The placement's text takes several notes, and only one rank has got through MPI_Init. */
+  @Test
+  void ranksWithoutRecordsAreNumberedAsPlaced() throws IOException {
+    int ranks = 4000;
+    int[] siteOfRank = IntStream.range(0, ranks).map(rank -> 1 - rank % 2).toArray();
+    Placement placement = Placement.of(Sites.parse("a:2000", "b:2000"), siteOfRank);
+    TraceFolder folder = TraceFolder.open(root.resolve("t"), placement, "p", 1 << 30, log::add);
+    folder.spool().append(0, Records.of(7).bytes()).join();
+    folder.spool().note(new Note.Opened(1, 5, 0, "host"));
+    folder.spool().close(new Note.Finished(""));
+    try (Chains records = new Chains(root.resolve("t/traces.records"))) {
+      records.startReading();
+      Recorded recorded = new Recorded(records, records.size(), List.of());
+      Survey.run(recorded);
+      assertThat(recorded.streams.subList(0, 3)).map(s -> s.rank).containsExactly(7, 11, 1);
+      assertThat(recorded.streams)
+          .allMatch(stream -> stream.site == siteOfRank[stream.rank])
+          .map(stream -> stream.rank)
+          .doesNotHaveDuplicates();
     }
   }
 
@@ -152,7 +175,8 @@ class TraceFolderTest {
   }
 
   private TraceFolder open(String name, long limit) throws IOException {
-    return TraceFolder.open(root.resolve(name), SITES, "program", limit, log::add);
+    return TraceFolder.open(
+        root.resolve(name), Placement.inOrder(SITES), "program", limit, log::add);
   }
 
   /** In pieces of any size. Site b's keepers have come in the reverse order. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.Mpi;
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Sites;
 import io.gridspan.core.job.Words;
@@ -46,7 +47,7 @@ class SitePlanTest {
     Sites sites = Sites.parse(site);
     RunRequest request =
         new RunRequest(
-            sites,
+            Placement.inOrder(sites),
             Optional.empty(),
             Optional.empty(),
             false,

@@ -26,6 +26,11 @@ class LinkFramesTest {
               "a",
               new LinkMessage.Place(-3, 1L << 50, 32),
               Terms.ofThisMachine("größe", new Endpoints(Sites.parse("a:2", "b:3")), 1)),
+          new LinkMessage.Hello(
+              "b",
+              "a",
+              new LinkMessage.Place(1, 0, 0),
+              new Terms("1.0", "", true, 8, List.of(), Terms.NOT_RECORDED, "a: 1; b: 0")),
           new LinkMessage.ForeignHello(2, "9.0"),
           new LinkMessage.Refused("no"),
           new LinkMessage.Heartbeat(),

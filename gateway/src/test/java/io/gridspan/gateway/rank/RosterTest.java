@@ -14,7 +14,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RosterTest implements RankEvents {
   private final FakeTimer timer = new FakeTimer();
-  private final Roster roster = new Roster(new Endpoints.Range("b", 10, 2, 0), timer, this);
+  private final Roster roster =
+      new Roster(new Endpoints.Range("b", 10, 2, 0), endpoint -> endpoint, timer, this);
   private final List<String> events = new ArrayList<>();
   private final List<Integer> released = new ArrayList<>();
 

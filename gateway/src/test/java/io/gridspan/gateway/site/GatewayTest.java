@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.Outcome;
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.link.LinkSettings;
 import io.gridspan.gateway.net.Network;
@@ -61,7 +62,16 @@ class GatewayTest {
     Gateway gateway =
         new Gateway(
             new LinkSettings(
-                sites, Optional.empty(), self, "", true, patient, patient, false, -1, false),
+                Placement.inOrder(sites),
+                Optional.empty(),
+                self,
+                "",
+                true,
+                patient,
+                patient,
+                false,
+                -1,
+                false),
             network,
             tls,
             credentials,

@@ -161,7 +161,8 @@ class SiteOrders {
         request.arguments(),
         request.environment(),
         part.isMachine() ? "" : request.stdin(),
-        seconds);
+        seconds,
+        request.placement());
   }
 
   private Task.Meeting meeting(Job job, String key, Part part, GridSite site) {

@@ -14,9 +14,11 @@ import io.gridspan.portal.store.Uploads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import org.springframework.core.io.Resource;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -76,18 +78,25 @@ class NewJobPage {
     if (places.isEmpty()) {
       throw Refusal.conflict("no site that you may use is online; add one on the page Sites");
     }
-    long upload = upload(caller, example);
+    List<JobRequest.FileRequest> files = new ArrayList<>();
     try {
-      return submissions.submit(caller, request(example, upload, places), null);
+      upload(caller, example, files);
+      return submissions.submit(caller, request(example, files, places), null);
     } catch (Refusal | IllegalArgumentException e) {
-      uploads.remove(caller, List.of(upload));
+      uploads.remove(caller, files.stream().map(JobRequest.FileRequest::upload).toList());
       throw e;
     }
   }
 
-  private long upload(Caller caller, Example example) {
-    try (InputStream source = example.open()) {
-      return uploads.receive(caller, source, -1).id();
+  /** Adds each file as it is stored, so that a refusal midway leaves none unknown. */
+  private void upload(Caller caller, Example example, List<JobRequest.FileRequest> files) {
+    try {
+      for (Map.Entry<String, Resource> file : example.files().entrySet()) {
+        try (InputStream source = file.getValue().getInputStream()) {
+          long upload = uploads.receive(caller, source, -1).id();
+          files.add(new JobRequest.FileRequest(upload, file.getKey(), false, false));
+        }
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -106,7 +115,8 @@ class NewJobPage {
         .toList();
   }
 
-  private static JobRequest request(Example example, long upload, List<SiteView> places) {
+  private static JobRequest request(
+      Example example, List<JobRequest.FileRequest> files, List<SiteView> places) {
     List<JobRequest.SiteRequest> shares =
         places.stream()
             .map(
@@ -125,7 +135,7 @@ class NewJobPage {
     return new JobRequest(
         example.title(),
         shares,
-        List.of(new JobRequest.FileRequest(upload, example.file(), false, false)),
+        files,
         "",
         List.of(),
         Map.of(),
@@ -139,6 +149,7 @@ class NewJobPage {
         false,
         0,
         false,
-        List.of());
+        List.of(),
+        "");
   }
 }

@@ -86,6 +86,7 @@ export function readRequest(form, hasFiles) {
     barrierSeconds: seconds(form, 'barrier'),
     uncompressed: text(form, 'compression') === 'off',
     viaRelay: text(form, 'via-relay').match(/[^\s,]+(\s*,\s*[^\s,]*)*/g) ?? [],
+    placement: text(form, 'placement'),
     mail: text(form, 'mail'),
     elastic,
     machinesOnly,

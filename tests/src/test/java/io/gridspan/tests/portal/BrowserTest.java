@@ -148,6 +148,52 @@ final class BrowserTest {
 
   @Test
   @Tag("long")
+  void theWorkloadsRunInOneClickAndShowTheirPictures() {
+    open("/jobs/new");
+    for (String example : List.of("Liquid crystal", "Flow over a cavity")) {
+      tab.page().navigate("/jobs/new");
+      tab.press("Run " + example);
+      assertThat(tab.at("#state")).hasText("Succeeded");
+      assertThat(tab.at("#output")).containsText(Pattern.compile("on 4 ranks[^$]*elapsed: "));
+      assertThat(tab.at("#preview img")).hasJSProperty("naturalWidth", 960);
+      tab.checkPage();
+      tab.page()
+          .screenshot(
+              new com.microsoft.playwright.Page.ScreenshotOptions()
+                  .setFullPage(true)
+                  .setPath(Path.of("/tmp/wl/" + example.charAt(0) + ".png"))); // SHOT
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void theFormTakesAPlacementAndNamesAWrongOne() {
+    open("/jobs/new");
+    tab.field("Choose files").setInputFiles(Checkout.ROOT.resolve("docs/examples/hello.c"));
+    tab.page().getByText("Environment, compiler flags and more").click();
+    tab.field("Placement of ranks").fill("a: 1,3\nb: 0,1");
+    tab.expectFailure("400");
+    tab.press("Submit the job");
+    assertThat(tab.alert()).containsText("line 2: rank 1 is at site a already");
+    tab.page()
+        .screenshot(
+            new com.microsoft.playwright.Page.ScreenshotOptions()
+                .setFullPage(true)
+                .setPath(Path.of("/tmp/wl/form.png"))); // SHOT
+    tab.field("Placement of ranks").fill("a: 1,3\nb: 0,2");
+    tab.press("Submit the job");
+    user.api().await(tab.job(), JobState.SUCCEEDED);
+    assertThat(tab.at("#output [data-site=b]").getByText("4 ranks answered")).isVisible();
+    assertThat(tab.at("dd:has-text('a: 1,3') div")).hasText(new String[] {"a: 1,3", "b: 0,2"});
+    tab.page()
+        .screenshot(
+            new com.microsoft.playwright.Page.ScreenshotOptions()
+                .setFullPage(true)
+                .setPath(Path.of("/tmp/wl/placed.png"))); // SHOT
+  }
+
+  @Test
+  @Tag("long")
   void showsAnElasticJobsInvitationGuestsAndPreview() throws Exception {
     ScriptedGateway gateway = new ScriptedGateway(user.api(), MARKUP);
     open("/jobs/" + gateway.job);

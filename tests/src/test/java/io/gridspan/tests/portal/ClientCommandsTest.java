@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -104,6 +105,21 @@ final class ClientCommandsTest {
     assertThat(here.command("sh", "-c", "cat my*/out/gr*").run().out()).isEqualTo("for rank 0");
     assertThat(here.path("my results/out/noise")).hasBinaryContent(noise);
     gridspan("cancel", id).run().exitedWith(1).failedSaying("job " + id);
+  }
+
+  @Test
+  @Tag("long")
+  void aPlacementMovesRanksAndTheirInput() {
+    here.write("placement", "a: 1\nb: 0,2\n");
+    here.write("input", "abc");
+    Object[] line = {"submit", "--site", "a:1", "--site", "b:2", "--placement", "placement", JOB};
+    Command reading = gridspan(line).add(HEADER, "--stdin", "input", "--trace", "--wait");
+    assertThat(reading.add("--", "read").run().passedOn(3).out())
+        .contains("rank 0 read 3 bytes", "rank 1 read 0 bytes");
+    Result aborted = gridspan(line).add(HEADER, "--wait", "--", "abort", 1, 42).run();
+    assertThat(aborted.exitedWith(42).err()).contains("rank 1 at site a");
+    assertThat(gridspan(line).add("--elastic").run().exitedWith(2).err())
+        .contains("an elastic job takes no placement");
   }
 
   @Test

@@ -59,6 +59,13 @@ public final class PrintedTrace {
     return definitions;
   }
 
+  public String siteOf(int rank) {
+    String process = "Name: \"MPI Rank " + rank + "\" .*Parent: \"node::.*\" <(\\d+)>";
+    String node = find(Pattern.compile(process), definitions).group(1);
+    String place = "SYSTEM_TREE_NODE +" + node + " .*Parent: \"site::(.*)\"";
+    return find(Pattern.compile(place), definitions).group(1);
+  }
+
   public long enters() {
     return enters;
   }

@@ -2,6 +2,7 @@ package io.gridspan.tests.support;
 
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ public final class Programs {
   private static final String C_FLAGS =
       "-std=c11 -D_GNU_SOURCE -g -O1 -Wall -Wextra -Werror -pthread -lm";
   private static final Path PROGRAM = Checkout.ROOT.resolve("gateway/src/main/c/program");
+  private static final Path EXAMPLES = Checkout.ROOT.resolve("docs/examples");
   private static final String GLOBAL_FILES =
       "@/gridspan_files.c @/gridspan_memory.c @/gridspan_runtime.c".replace("@", "" + PROGRAM);
   private static final Set<String> COMPILED = new HashSet<>();
@@ -57,6 +59,28 @@ public final class Programs {
   public static String fortranWithModule(String name) {
     String flags = "-I" + PROGRAM + " " + GLOBAL_FILES + " " + PROGRAM + "/gridspan_fortran.c";
     return compile(name, "mpifort", "fortran/" + name + ".F90", flags);
+  }
+
+  /** A folder of docs/examples. */
+  public static String example(String name) {
+    return compile(name, "mpicc", EXAMPLES.resolve(name + "/main.c").toString(), partsOf(name));
+  }
+
+  /** A test program that takes the place of an example's main.c. */
+  public static String cWithExample(String name, String example) {
+    return compile(name, "mpicc", "c/" + name + ".c", partsOf(example));
+  }
+
+  private static String partsOf(String example) {
+    StringBuilder flags = new StringBuilder("-I" + EXAMPLES.resolve(example));
+    for (String folder : List.of(example, "common")) {
+      for (File file : EXAMPLES.resolve(folder).toFile().listFiles()) {
+        if (file.getName().endsWith(".c") && !file.getName().equals("main.c")) {
+          flags.append(" ").append(file);
+        }
+      }
+    }
+    return flags + " " + C_FLAGS;
   }
 
   public static String builtFor(Mpi mpi, String program) {

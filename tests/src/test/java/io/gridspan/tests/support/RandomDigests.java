@@ -11,10 +11,7 @@ public final class RandomDigests {
   }
 
   public static List<String> ofPlainMpi(Workspace here, int ranks, int seed, int steps) {
-    Command mpiexec =
-        here.command(Mpi.OPENMPI.tool("mpiexec"), "--allow-run-as-root", "--oversubscribe")
-            .add("--bind-to", "none", "--mca", "mpi_yield_when_idle", 1, "-n", ranks)
-            .add(Programs.builtFor(Mpi.OPENMPI, Programs.c("random")), seed, steps);
+    Command mpiexec = here.plainMpi(ranks, Programs.c("random")).add(seed, steps);
     return in(withSoundCollectives(mpiexec).run().passedOn(ranks).out());
   }
 

@@ -100,6 +100,13 @@ public final class Workspace implements BeforeEachCallback, AfterEachCallback {
     return new Job(this, sites);
   }
 
+  /** A program of {@link Programs} under Open MPI's own launcher, without gridspan. */
+  public Command plainMpi(int ranks, String program) {
+    return command(Mpi.OPENMPI.tool("mpiexec"), "--allow-run-as-root", "--oversubscribe")
+        .add("--bind-to", "none", "--mca", "mpi_yield_when_idle", 1, "-n", ranks)
+        .add(Programs.builtFor(Mpi.OPENMPI, program));
+  }
+
   /** The key of this name, made on first use. */
   public Path key(String name) {
     if (!Files.exists(path(name))) {
