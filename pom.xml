@@ -6,7 +6,7 @@
 
   <groupId>io.gridspan</groupId>
   <artifactId>gridspan-parent</artifactId>
-  <version>0.1.0</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
   <name>gridspan</name>
   <description>Runs one unmodified MPI program across several clusters.</description>
@@ -26,6 +26,8 @@
   </modules>
 
   <properties>
+    <!-- The version of gridspan. -->
+    <revision>1.0.0</revision>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <netty.version>4.2.21.Final</netty.version>
@@ -174,6 +176,18 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
+        </plugin>
+        <plugin>
+          <!-- Run only by `gridspan release`. -->
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.4.0</version>
+          <configuration>
+            <excludedGroups>io\.gridspan</excludedGroups>
+            <excludedScopes>test,provided</excludedScopes>
+            <failOnMissing>true</failOnMissing>
+            <outputDirectory>${project.build.directory}</outputDirectory>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>io.gridspan</groupId>
     <artifactId>gridspan-parent</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>gridspan-agents</artifactId>
@@ -74,6 +74,19 @@
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.gridspan.agents.cli.Main</mainClass>
+                </transformer>
+                <!-- Of files with one name, only the first library's would be kept. -->
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE.txt</resource>
                 </transformer>
               </transformers>
             </configuration>

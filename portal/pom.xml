@@ -7,7 +7,7 @@
   <parent>
     <groupId>io.gridspan</groupId>
     <artifactId>gridspan-parent</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>gridspan-portal</artifactId>
@@ -149,7 +149,7 @@
         <configuration>
           <archive>
             <manifest>
-              <mainClass>io.gridspan.portal.UpCommand</mainClass>
+              <mainClass>io.gridspan.portal.PortalMain</mainClass>
               <addClasspath>true</addClasspath>
               <classpathPrefix>lib/</classpathPrefix>
             </manifest>

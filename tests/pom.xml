@@ -7,7 +7,7 @@
   <parent>
     <groupId>io.gridspan</groupId>
     <artifactId>gridspan-parent</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>gridspan-tests</artifactId>

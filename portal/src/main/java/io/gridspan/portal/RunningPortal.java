@@ -1,9 +1,11 @@
 package io.gridspan.portal;
 
+import io.gridspan.portal.backup.Restore;
 import io.gridspan.portal.common.Ports;
+import io.gridspan.portal.database.DataLock;
 import io.gridspan.portal.database.Database;
 import io.gridspan.portal.database.DatabaseClaim;
-import io.gridspan.portal.database.EmbeddedPostgres;
+import io.gridspan.portal.database.Server;
 import io.gridspan.portal.operation.FirstAccess;
 import io.gridspan.portal.settings.Setting;
 import io.gridspan.portal.settings.Settings;
@@ -28,11 +30,12 @@ final class RunningPortal {
 
   /** Returns the application, which is serving. */
   ConfigurableApplicationContext start(Settings settings) throws IOException {
-    add(() -> lock(settings.data()));
+    add(() -> DataLock.take(settings.data()));
+    Restore.refuseIfUnfinished(settings.data());
     FirstAccess.markNotReady(settings.data());
     add(() -> () -> FirstAccess.markNotReady(settings.data()));
     Ports.free(settings.text(Setting.LISTEN), settings.port());
-    Database database = database(settings);
+    Database database = add(() -> Server.start(settings)).database();
     add(() -> DatabaseClaim.take(database));
     return add(() -> PortalApplication.start(settings, database));
   }
@@ -56,30 +59,5 @@ final class RunningPortal {
     T part = step.run();
     started.push(part);
     return part;
-  }
-
-  private Database database(Settings settings) throws IOException {
-    if (settings.has(Setting.DATABASE_URL)) {
-      return new Database(
-          settings.text(Setting.DATABASE_URL),
-          settings.text(Setting.DATABASE_USER),
-          settings.text(Setting.DATABASE_PASSWORD));
-    }
-    String programs = settings.text(Setting.DATABASE_PROGRAMS);
-    return add(() -> EmbeddedPostgres.start(settings.data(), programs)).database();
-  }
-
-  private static FileChannel lock(Path data) throws IOException {
-    FileChannel file =
-        FileChannel.open(data.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    // A portal that was killed a moment ago may still be going.
-    for (int attempt = 0; file.tryLock() == null; attempt++) {
-      if (attempt == 20) {
-        file.close();
-        throw new IOException("another portal is using " + data + "; stop it, or give --data");
-      }
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
-    }
-    return file;
   }
 }

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The programs that make WebAssembly from C, and the folder of wasi-libc's headers. */
-record WasmTools(Path clang, Path linker, Path optimizer, Path headers) {
+public record WasmTools(Path clang, Path linker, Path optimizer, Path headers) {
   private static final int OLDEST_CLANG = 14;
   private static final int NEWEST_CLANG = 30;
   private static final Duration TIME_LIMIT = Duration.ofMinutes(1);
@@ -23,7 +23,7 @@ record WasmTools(Path clang, Path linker, Path optimizer, Path headers) {
   private static final Pattern VERSION = Pattern.compile("clang version (\\d+)");
 
   /** Takes the first clang that has all that it needs. */
-  static WasmTools find(SiteEnvironment site)
+  public static WasmTools find(SiteEnvironment site)
       throws PortableFailure, IOException, InterruptedException {
     Optional<Path> optimizer = site.path().find("wasm-opt");
     List<String> fewestMissing = List.of("clang", "lld", "wasi-libc", "libclang-rt-dev-wasm32");

@@ -4,6 +4,7 @@ import io.gridspan.agents.build.TextFiles;
 import io.gridspan.agents.host.Background;
 import io.gridspan.agents.site.Agent;
 import io.gridspan.agents.site.AgentOptions;
+import io.gridspan.core.Folders;
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.proxy.ProxySettings;
@@ -95,18 +96,11 @@ final class AgentCommand implements Callable<Integer> {
     }
     ProxySettings.loginFile(environment).ifPresent(secret::add);
     return new AgentOptions(
-        folder == null ? defaultFolder(environment) : folder,
+        folder == null ? Folders.agent(environment) : folder,
         environment.getOrDefault("GRIDSPAN_URL", "").strip(),
         token.replace("\uFEFF", "").strip(),
         name,
         secret);
-  }
-
-  private static Path defaultFolder(Map<String, String> environment) {
-    String state = environment.getOrDefault("XDG_STATE_HOME", "");
-    String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
-    return (state.isEmpty() ? Path.of(home, ".local", "state") : Path.of(state))
-        .resolve("gridspan/agent");
   }
 
   private static String read(Path file) {

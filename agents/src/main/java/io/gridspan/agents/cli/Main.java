@@ -40,17 +40,9 @@ public final class Main {
           CancelCommand.class,
           DownloadCommand.class,
           TraceCommand.class,
-          CompilePortableCommand.class);
-
-  /** These need the source tree, so the script that starts this program handles them. */
-  private static final String SCRIPT_COMMANDS =
-      """
-      Commands of a checkout:
-        up       Starts a portal, its database and two local sites.
-        example  Compiles a program from docs/examples and runs it on two local sites.
-        test     Runs every test and linter.
-        bench    Measures gridspan beside plain Open MPI.\
-      """;
+          CompilePortableCommand.class,
+          DoctorCommand.class,
+          CompletionCommand.class);
 
   private Main() {}
 
@@ -81,7 +73,7 @@ public final class Main {
       // What follows the program of a run is the program's.
       line.addSubcommand(new CommandLine(command).setStopAtPositional(command == RunCommand.class));
     }
-    line.getCommandSpec().usageMessage().footer(SCRIPT_COMMANDS);
+    line.getCommandSpec().usageMessage().footer(ScriptCommands.HELP);
     return line.setExpandAtFiles(false)
         .setPosixClusteredShortOptionsAllowed(false)
         .setParameterExceptionHandler((error, arguments) -> reportWrongCall(error));

@@ -6,12 +6,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Collections;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 
 /**
- * Run once by the script after a build. It unpacks the native libraries, which every job would
+ * Run by the script at its first start. It unpacks the native libraries, which every job would
  * otherwise unpack for itself, and loads what a job needs, for Java to archive when it exits.
  */
 public final class Rehearsal {
@@ -44,9 +45,13 @@ public final class Rehearsal {
     System.exit(0);
   }
 
+  /** Another process may load it at any moment. By its mode the script knows a noexec mount. */
   private static void unpack(JarFile jar, JarEntry entry, Path target) throws IOException {
+    Path draft = target.resolveSibling("draft");
     try (InputStream in = jar.getInputStream(entry)) {
-      Files.copy(in, target);
+      Files.copy(in, draft, StandardCopyOption.REPLACE_EXISTING);
     }
+    draft.toFile().setExecutable(true, false);
+    Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
   }
 }

@@ -17,13 +17,7 @@ public final class DatabaseClaim implements AutoCloseable {
   }
 
   public static DatabaseClaim take(Database database) throws IOException {
-    DatabaseClaim claim;
-    try {
-      claim = new DatabaseClaim(database.connect());
-    } catch (SQLException e) {
-      String cause = String.valueOf(e.getMessage()).replace(database.url(), database.toString());
-      throw new IOException("cannot connect to the database " + database + ": " + cause, e);
-    }
+    DatabaseClaim claim = new DatabaseClaim(database.open());
     try (Statement statement = claim.connection.createStatement()) {
       // The server needs a moment to notice a portal that was killed, and a minute for a dead host.
       statement.execute(

@@ -29,10 +29,15 @@ import org.springframework.util.FileSystemUtils;
  * A PostgreSQL server in DATA/postgres: durable, on loopback, behind a random password. It is
  * started again if it dies, and shuts down in good order if the portal is killed.
  */
-public final class EmbeddedPostgres implements AutoCloseable {
+final class EmbeddedPostgres implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(EmbeddedPostgres.class);
   private static final String HOST = "127.0.0.1";
   private static final String USER = "gridspan";
+  private static final String FOLDER = "postgres";
+  private static final String PASSWORD = "postgres-password";
+
+  /** Of postmaster.pid, from 0. */
+  private static final int PORT_LINE = 3;
 
   /** Recovery after a crash can take long. */
   private static final Duration PATIENCE = Duration.ofMinutes(10);
@@ -48,9 +53,9 @@ public final class EmbeddedPostgres implements AutoCloseable {
   private volatile boolean closed;
 
   private EmbeddedPostgres(Path data, String choice) throws IOException {
-    folder = data.resolve("postgres");
+    folder = data.resolve(FOLDER);
     log = data.resolve("postgres.log");
-    passwordFile = data.resolve("postgres-password");
+    passwordFile = data.resolve(PASSWORD);
     Path version = folder.resolve("PG_VERSION");
     programs =
         PostgresPrograms.find(
@@ -70,7 +75,7 @@ public final class EmbeddedPostgres implements AutoCloseable {
   }
 
   /** The caller holds the lock on the data folder. */
-  public static EmbeddedPostgres start(Path data, String programs) throws IOException {
+  static EmbeddedPostgres start(Path data, String programs) throws IOException {
     EmbeddedPostgres postgres = new EmbeddedPostgres(data, programs);
     if (!Files.isDirectory(postgres.folder)) {
       postgres.create();
@@ -87,7 +92,25 @@ public final class EmbeddedPostgres implements AutoCloseable {
     return postgres;
   }
 
-  public Database database() throws IOException {
+  static boolean isIn(Path data) {
+    return Files.isDirectory(data.resolve(FOLDER));
+  }
+
+  /** The server that another process runs in this data folder. */
+  static Database running(Path data) throws IOException {
+    Path file = data.resolve(FOLDER).resolve("postmaster.pid");
+    List<String> lines = Files.exists(file) ? Files.readAllLines(file) : List.of();
+    if (lines.size() <= PORT_LINE || !lines.get(PORT_LINE).matches("[0-9]{1,5}")) {
+      throw new IOException("the portal in " + data + " is starting or stopping; try again soon");
+    }
+    return database(Integer.parseInt(lines.get(PORT_LINE)), data.resolve(PASSWORD));
+  }
+
+  Database database() throws IOException {
+    return database(port, passwordFile);
+  }
+
+  private static Database database(int port, Path passwordFile) throws IOException {
     return new Database(
         "jdbc:postgresql://" + HOST + ":" + port + "/postgres?sslmode=disable",
         USER,

@@ -2,6 +2,8 @@ package io.gridspan.portal.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.gridspan.core.Folders;
+import io.gridspan.core.Postgres;
 import io.gridspan.core.job.JobPath;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,6 +13,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -23,10 +26,6 @@ import org.tukaani.xz.XZInputStream;
 
 /** Finds initdb and postgres: the machine's own, which get its updates, or else the bundled. */
 final class PostgresPrograms {
-  private static final int OLDEST = 14;
-  private static final int BUNDLED = 18;
-  private static final Pattern VERSION = Pattern.compile("\\(PostgreSQL\\) ([0-9]+)");
-
   private PostgresPrograms() {}
 
   /**
@@ -36,51 +35,30 @@ final class PostgresPrograms {
    * @param needed the major version that wrote the data; empty if there is no data yet
    */
   static Path find(String choice, Optional<Integer> needed, Path data) throws IOException {
-    TreeMap<Integer, Path> found = new TreeMap<>();
-    if (!choice.equals("bundled")) {
-      for (Path folder : choice.isEmpty() ? usualFolders() : List.of(data.resolve(choice))) {
-        version(folder).ifPresent(version -> found.putIfAbsent(version, folder));
-      }
-    }
-    found.keySet().removeIf(version -> version < OLDEST || !version.equals(needed.orElse(version)));
+    NavigableMap<Integer, Path> found =
+        switch (choice) {
+          case "" -> Postgres.installed(System.getenv());
+          case "bundled" -> Postgres.in(List.of());
+          default -> Postgres.in(List.of(data.resolve(choice)));
+        };
+    found.keySet().removeIf(version -> !version.equals(needed.orElse(version)));
     if (!found.isEmpty()) {
       return found.lastEntry().getValue();
     }
     if ((choice.isEmpty() || choice.equals("bundled"))
-        && needed.orElse(BUNDLED) == BUNDLED
-        && "amd64".equals(System.getProperty("os.arch"))) {
-      return unpack(data.resolve("postgres-programs-" + BUNDLED)).resolve("bin");
+        && needed.orElse(Postgres.BUNDLED) == Postgres.BUNDLED
+        && Postgres.bundleRunsHere()) {
+      if (!Folders.allowsExecution(data)) {
+        throw new IOException(
+            "PostgreSQL cannot run from " + data + ", which is mounted noexec; give --data another folder, or install PostgreSQL");
+      }
+      return unpack(data.resolve("postgres-programs-" + Postgres.BUNDLED)).resolve("bin");
     }
     throw new IOException(
         needed
                 .map(version -> "the database in " + data + " needs PostgreSQL " + version)
-                .orElse("the portal needs PostgreSQL " + OLDEST + " or later")
+                .orElse("the portal needs PostgreSQL " + Postgres.OLDEST + " or later")
             + ", which was not found; install it, or set database.programs to its bin folder");
-  }
-
-  private static List<Path> usualFolders() throws IOException {
-    List<Path> folders = new ArrayList<>();
-    for (String entry : System.getenv().getOrDefault("PATH", "").split(":", -1)) {
-      if (entry.startsWith("/")) {
-        folders.add(Path.of(entry));
-      }
-    }
-    for (int version = OLDEST; version < OLDEST + 30; version++) {
-      folders.add(Path.of("/usr/lib/postgresql/" + version + "/bin"));
-      folders.add(Path.of("/usr/pgsql-" + version + "/bin"));
-    }
-    return folders;
-  }
-
-  private static Optional<Integer> version(Path folder) throws IOException {
-    Path postgres = folder.resolve("postgres");
-    if (!Files.isExecutable(postgres) || !Files.isExecutable(folder.resolve("initdb"))) {
-      return Optional.empty();
-    }
-    Process process =
-        new ProcessBuilder(postgres.toString(), "--version").redirectErrorStream(true).start();
-    Matcher version = VERSION.matcher(new String(process.getInputStream().readAllBytes(), UTF_8));
-    return version.find() ? Optional.of(Integer.valueOf(version.group(1))) : Optional.empty();
   }
 
   private static Path unpack(Path target) throws IOException {

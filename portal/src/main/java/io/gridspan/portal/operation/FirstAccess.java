@@ -18,7 +18,7 @@ public class FirstAccess {
   private static final String TOKEN_FILE = "admin-token";
 
   /** Holds the token while the portal is not ready, so that the other name can tell that it is. */
-  private static final String KEPT_FILE = "admin-token.kept";
+  public static final String KEPT_FILE = "admin-token.kept";
 
   private final Settings settings;
   private final People people;

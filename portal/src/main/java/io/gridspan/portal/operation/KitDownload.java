@@ -40,6 +40,7 @@ class KitDownload {
           new TarArchiveOutputStream(
               new GZIPOutputStream(Files.newOutputStream(archive), 1 << 16))) {
         add(tar, "gridspan", 0755);
+        add(tar, "base.sh", 0644);
         add(tar, "gridspan.jar", 0644);
       }
       packed = true;

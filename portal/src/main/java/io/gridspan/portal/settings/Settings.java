@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 
 /** The settings of one run of the portal, all checked when they are loaded. */
 public final class Settings {
+  /** In the data folder. */
+  public static final String FILE = "portal.conf";
+
   private final Path data;
   private final Path kit;
   private final int port;
@@ -31,7 +34,7 @@ public final class Settings {
   public static Settings load(Path data, Path kit, int port, Map<String, String> environment)
       throws IOException {
     Settings settings = new Settings(data, kit, port);
-    settings.values.putAll(SettingsFile.read(data.resolve("portal.conf")));
+    settings.values.putAll(SettingsFile.read(data.resolve(FILE)));
     for (Setting setting : Setting.values()) {
       String value = environment.get(setting.variable());
       if (value != null) {

@@ -44,6 +44,14 @@ import org.springframework.util.FileSystemUtils;
 public class BlobStore {
   private static final Logger LOG = LoggerFactory.getLogger(BlobStore.class);
 
+  /** While a backup holds this advisory lock, no file is removed. It is "keep all" in ASCII. */
+  public static final long KEEP_ALL = 0x6b65657020616c6cL;
+
+  private static final String FOLDER = "store";
+
+  /** In the data folder: names the database that the store belongs to. */
+  public static final String MARK = FOLDER + "/installation";
+
   /** Left free for the database, which often shares the disk. */
   private static final long RESERVE_BYTES = 256L << 20;
 
@@ -59,7 +67,7 @@ public class BlobStore {
 
   BlobStore(Settings settings, JdbcClient sql) throws IOException {
     this.sql = sql;
-    root = PrivateFiles.createFolders(settings.data().resolve("store"));
+    root = PrivateFiles.createFolders(settings.data().resolve(FOLDER));
     checkPairing();
     incoming = root.resolve("incoming");
     FileSystemUtils.deleteRecursively(incoming);
@@ -67,7 +75,12 @@ public class BlobStore {
   }
 
   public Path path(String sha256) {
-    return root.resolve(sha256.substring(0, 2)).resolve(sha256);
+    return root.resolveSibling(name(sha256));
+  }
+
+  /** A file's path in the data folder. */
+  public static String name(String sha256) {
+    return FOLDER + "/" + sha256.substring(0, 2) + "/" + sha256;
   }
 
   /** Close it after the transaction that names its files has ended. */
@@ -102,8 +115,9 @@ public class BlobStore {
       suspects.put(sha256, suspicion);
     }
     try {
-      String query = "select exists (select from blob_uses where sha256 = ?)";
-      boolean used = sql.sql(query).param(sha256).query(Boolean.class).single();
+      String query =
+          "select not pg_try_advisory_xact_lock_shared(?) or exists (select from blob_uses where sha256 = ?)";
+      boolean used = sql.sql(query).params(KEEP_ALL, sha256).query(Boolean.class).single();
       synchronized (this) {
         if (suspects.remove(sha256, suspicion) && !used) {
           Files.deleteIfExists(path(sha256));
@@ -117,7 +131,7 @@ public class BlobStore {
   /** With another database, every file here would look unused and be removed. */
   private void checkPairing() throws IOException {
     String database = sql.sql("select id::text from installation").query(String.class).single();
-    Path mark = root.resolve("installation");
+    Path mark = root.resolveSibling(MARK);
     if (Files.exists(mark)) {
       if (!Files.readString(mark).strip().equals(database)) {
         throw new IOException(

@@ -25,7 +25,9 @@ import org.springframework.util.FileSystemUtils;
 
 /** The indexes in DATA/indexes, named by their traces' digests. Any of them can be made again. */
 @Component
-class Indexes {
+public class Indexes {
+  public static final String FOLDER = "indexes";
+
   private static final Logger LOG = LoggerFactory.getLogger(Indexes.class);
 
   /** Timelines, regions and cells of all open indexes; some 100 MiB. */
@@ -42,7 +44,7 @@ class Indexes {
 
   Indexes(Settings settings, JdbcClient sql) throws IOException {
     this.sql = sql;
-    root = PrivateFiles.createFolders(settings.data().resolve("indexes"));
+    root = PrivateFiles.createFolders(settings.data().resolve(FOLDER));
   }
 
   /** Empty if it is missing, damaged or of another version. */

@@ -1,0 +1,43 @@
+package io.gridspan.portal.backup;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * What a backup holds, as its entry {@link #ENTRY} has it in JSON. Beside it, {@link #TABLES} has
+ * each table in COPY's text format, and {@link #FILES} has files under their paths in the data
+ * folder.
+ *
+ * @param schema the version of the last migration
+ * @param rows by table
+ * @param sequences the last value of each that has been used
+ * @param files the number of entries under {@link #FILES}
+ * @param gaps files that the database names, but that were missing or damaged
+ */
+public record Manifest(
+    int format,
+    String gridspan,
+    String taken,
+    String schema,
+    Map<String, Long> rows,
+    Map<String, Long> sequences,
+    long files,
+    List<String> gaps) {
+  static final int FORMAT = 1;
+  static final String ENTRY = "gridspan-backup.json";
+  static final String TABLES = "tables/";
+  static final String FILES = "files/";
+
+  public Manifest {
+    Objects.requireNonNull(schema, "schema");
+    rows = Map.copyOf(rows);
+    sequences = Map.copyOf(sequences);
+    gaps = List.copyOf(gaps);
+  }
+
+  public String summary() {
+    return "%d jobs, %d traces and %d files as of %s"
+        .formatted(rows.getOrDefault("jobs", 0L), rows.getOrDefault("traces", 0L), files, taken);
+  }
+}
