@@ -6,7 +6,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 
-/** Where the portal and an agent keep their files unless told otherwise, and what a folder allows. */
+/**
+ * Where the portal and an agent keep their files unless told otherwise, and what a folder allows.
+ */
 public final class Folders {
   private Folders() {}
 

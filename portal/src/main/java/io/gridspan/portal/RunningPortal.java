@@ -10,13 +10,8 @@ import io.gridspan.portal.operation.FirstAccess;
 import io.gridspan.portal.settings.Setting;
 import io.gridspan.portal.settings.Settings;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** Starts what a portal consists of, in order, and stops it in the opposite order. */

@@ -26,7 +26,10 @@ final class CompletionCommand implements Runnable {
   @Option(names = "--checkout", hidden = true)
   private boolean checkout;
 
-  @Parameters(arity = "0..1", paramLabel = "SHELL", description = "bash or zsh, which get the same.")
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "SHELL",
+      description = "bash or zsh, which get the same.")
   private String shell = "bash";
 
   @Override

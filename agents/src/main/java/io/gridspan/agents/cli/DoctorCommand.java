@@ -39,7 +39,8 @@ final class DoctorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    List<Role> needed = named.isEmpty() ? List.of(Role.RUN) : named.stream().map(this::role).toList();
+    List<Role> needed =
+        named.isEmpty() ? List.of(Role.RUN) : named.stream().map(this::role).toList();
     Set<Role> shown = named.isEmpty() ? EnumSet.allOf(Role.class) : EnumSet.copyOf(needed);
     Report report = Doctor.examine(shown, SiteEnvironment.inherited());
     spec.commandLine().getOut().println(json ? report.json() : report.text());

@@ -43,7 +43,9 @@ final class MpiTrial {
     finder = new MpiFinder(site.path(), site.variables());
   }
 
-  /** The compiler's finding and each MPI's. One MPI is enough, and it may bring its own compiler. */
+  /**
+   * The compiler's finding and each MPI's. One MPI is enough, and it may bring its own compiler.
+   */
   List<Finding> run() throws IOException, InterruptedException {
     List<Finding> findings = new ArrayList<>();
     Path work = workFolder();
@@ -105,9 +107,11 @@ final class MpiTrial {
           "it needs its C compiler and headers; " + install);
     }
     Optional<Path> launcher = finder.launcher(family, mpicc.get());
-    String own = "name the site's own with --launcher or the setting 'launcher', as 'srun --mpi=pmix'";
+    String own =
+        "name the site's own with --launcher or the setting 'launcher', as 'srun --mpi=pmix'";
     if (launcher.isEmpty()) {
-      return Finding.missing(name, "there is no mpiexec for " + mpicc.get(), install + "; or " + own);
+      return Finding.missing(
+          name, "there is no mpiexec for " + mpicc.get(), install + "; or " + own);
     }
     if (!Files.isExecutable(Path.of(program))) {
       return Finding.warning(

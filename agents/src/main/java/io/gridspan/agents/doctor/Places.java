@@ -56,7 +56,8 @@ final class Places {
     }
     long freeMib = existing.toFile().getUsableSpace() >> 20;
     return freeMib < LEAST_FREE_MIB
-        ? Finding.warning(name, folder + " has only " + freeMib + " MiB free", "make room, or " + advice)
+        ? Finding.warning(
+            name, folder + " has only " + freeMib + " MiB free", "make room, or " + advice)
         : Finding.ok(name, folder + " allows writing and execution");
   }
 

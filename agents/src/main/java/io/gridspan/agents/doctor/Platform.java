@@ -49,7 +49,8 @@ final class Platform {
     }
     return Epoll.isAvailable() && OpenSsl.isAvailable()
         ? Finding.ok("native", "zstd, epoll and BoringSSL load")
-        : Finding.warning("native", "epoll or BoringSSL cannot be loaded, so links are slower", advice);
+        : Finding.warning(
+            "native", "epoll or BoringSSL cannot be loaded, so links are slower", advice);
   }
 
   static Finding limits() throws IOException {

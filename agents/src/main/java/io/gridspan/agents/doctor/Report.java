@@ -37,8 +37,10 @@ public final class Report {
     List<String> text = new ArrayList<>();
     for (Line line : lines) {
       Finding found = line.finding();
-      String said = found.detail() + (found.advice().isEmpty() ? "" : "\nTo mend: " + found.advice());
-      text.add("%-8s %-12s %s".formatted(found.status().id(), found.name(), said.replace("\n", INDENT)));
+      String said =
+          found.detail() + (found.advice().isEmpty() ? "" : "\nTo mend: " + found.advice());
+      text.add(
+          "%-8s %-12s %s".formatted(found.status().id(), found.name(), said.replace("\n", INDENT)));
     }
     text.add("");
     for (Role role : roles) {

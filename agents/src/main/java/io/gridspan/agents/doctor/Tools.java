@@ -39,7 +39,9 @@ final class Tools {
         : Finding.warning(
             "languages",
             "jobs in C++, in Fortran or with a Makefile may lack " + String.join(", ", absent),
-            "apt-get install " + String.join(" ", absent) + ", or name compilers in the site's settings");
+            "apt-get install "
+                + String.join(" ", absent)
+                + ", or name compilers in the site's settings");
   }
 
   Finding bubblewrap() throws InterruptedException {
@@ -49,7 +51,8 @@ final class Tools {
     } catch (IOException e) {
       return Finding.warning(
           "bubblewrap",
-          e.getMessage() + "\nWithout it, only a site's owner runs jobs outside Slurm, and only administrators' are built portably",
+          e.getMessage()
+              + "\nWithout it, only a site's owner runs jobs outside Slurm, and only administrators' are built portably",
           absent("bwrap").isEmpty()
               ? "have user namespaces allowed: the sysctl user.max_user_namespaces, AppArmor's profile for bwrap, or the container's"
               : "apt-get install bubblewrap");
@@ -70,7 +73,9 @@ final class Tools {
       return Finding.ok("slurm", "it answers; partitions: " + slurm.partitions().size());
     } catch (IOException e) {
       return Finding.warning(
-          "slurm", String.valueOf(e.getMessage()), "ask the cluster's administrators why sinfo fails");
+          "slurm",
+          String.valueOf(e.getMessage()),
+          "ask the cluster's administrators why sinfo fails");
     }
   }
 
@@ -80,7 +85,9 @@ final class Tools {
     if (newest == null && !Postgres.bundleRunsHere()) {
       return Finding.missing(
           "postgresql",
-          "there is no PostgreSQL " + Postgres.OLDEST + " or later, and the bundled one is for x86-64",
+          "there is no PostgreSQL "
+              + Postgres.OLDEST
+              + " or later, and the bundled one is for x86-64",
           "apt-get install postgresql" + otherwise);
     }
     if (new UnixSystem().getUid() == 0 && !hasUserNamespaces()) {
@@ -108,7 +115,8 @@ final class Tools {
 
   private boolean hasUserNamespaces() throws IOException, InterruptedException {
     return absent("unshare").isEmpty()
-        && Finished.run(List.of("unshare", "--user", "true"), site.variables(), LIMIT).status() == 0;
+        && Finished.run(List.of("unshare", "--user", "true"), site.variables(), LIMIT).status()
+            == 0;
   }
 
   private List<String> absent(String... programs) {

@@ -1,4 +1,6 @@
-/** What a machine lacks for each role, found by trying. Nothing here installs or changes anything. */
+/**
+ * What a machine lacks for each role, found by trying. Nothing here installs or changes anything.
+ */
 @NullMarked
 package io.gridspan.agents.doctor;
 

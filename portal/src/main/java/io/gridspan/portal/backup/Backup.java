@@ -109,8 +109,11 @@ public final class Backup {
     for (String sha256 : tables.column("select distinct sha256 from blob_uses")) {
       addStored(sha256);
     }
-    for (String digest : tables.column("select distinct digest from traces where digest <> ''")) {
-      addIndex(Indexes.FOLDER + "/" + digest);
+    // The folder may be an older version's.
+    if (rows.containsKey("traces")) {
+      for (String digest : tables.column("select distinct digest from traces where digest <> ''")) {
+        addIndex(Indexes.FOLDER + "/" + digest);
+      }
     }
     Manifest manifest =
         new Manifest(

@@ -127,7 +127,8 @@ public final class Restore {
 
   private void makeSchema(Database database) throws IOException {
     MigrationVersion wanted = MigrationVersion.fromVersion(manifest.schema());
-    var flyway = Flyway.configure().dataSource(database.url(), database.user(), database.password());
+    var flyway =
+        Flyway.configure().dataSource(database.url(), database.user(), database.password());
     if (manifest.format() != Manifest.FORMAT
         || Stream.of(flyway.load().info().all())
             .noneMatch(migration -> wanted.equals(migration.getVersion()))) {

@@ -7,6 +7,7 @@ import io.gridspan.core.PrivateFiles;
 import io.gridspan.core.ProcessId;
 import io.gridspan.portal.common.Ports;
 import io.gridspan.portal.common.Secrets;
+import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -29,7 +30,7 @@ import org.springframework.util.FileSystemUtils;
  * A PostgreSQL server in DATA/postgres: durable, on loopback, behind a random password. It is
  * started again if it dies, and shuts down in good order if the portal is killed.
  */
-final class EmbeddedPostgres implements AutoCloseable {
+final class EmbeddedPostgres implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(EmbeddedPostgres.class);
   private static final String HOST = "127.0.0.1";
   private static final String USER = "gridspan";

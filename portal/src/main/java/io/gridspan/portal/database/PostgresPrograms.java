@@ -1,7 +1,5 @@
 package io.gridspan.portal.database;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.gridspan.core.Folders;
 import io.gridspan.core.Postgres;
 import io.gridspan.core.job.JobPath;
@@ -11,14 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.springframework.util.FileSystemUtils;
@@ -50,7 +44,9 @@ final class PostgresPrograms {
         && Postgres.bundleRunsHere()) {
       if (!Folders.allowsExecution(data)) {
         throw new IOException(
-            "PostgreSQL cannot run from " + data + ", which is mounted noexec; give --data another folder, or install PostgreSQL");
+            "PostgreSQL cannot run from "
+                + data
+                + ", which is mounted noexec; give --data another folder, or install PostgreSQL");
       }
       return unpack(data.resolve("postgres-programs-" + Postgres.BUNDLED)).resolve("bin");
     }
