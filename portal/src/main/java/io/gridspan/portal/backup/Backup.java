@@ -48,6 +48,7 @@ public final class Backup {
   private final ZipOutputStream zip;
   private final List<String> gaps = new ArrayList<>();
   private long files;
+  private long nameSum;
 
   private Backup(Settings settings, Tables tables, ZipOutputStream zip) {
     this.settings = settings;
@@ -124,6 +125,7 @@ public final class Backup {
             rows,
             tables.sequences(),
             files,
+            nameSum,
             gaps);
     zip.putNextEntry(new ZipEntry(Manifest.ENTRY));
     zip.write(StoredJson.write(manifest).getBytes(UTF_8));
@@ -170,6 +172,7 @@ public final class Backup {
       zip.putNextEntry(new ZipEntry(Manifest.FILES + name));
       in.transferTo(zip);
       files++;
+      nameSum += Manifest.sumOf(Manifest.FILES + name);
       return true;
     } catch (NoSuchFileException e) {
       return false;

@@ -1,8 +1,11 @@
 package io.gridspan.portal.backup;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.zip.CRC32;
 
 /**
  * What a backup holds, as its entry {@link #ENTRY} has it in JSON. Beside it, {@link #TABLES} has
@@ -13,6 +16,7 @@ import java.util.Objects;
  * @param rows by table
  * @param sequences the last value of each that has been used
  * @param files the number of entries under {@link #FILES}
+ * @param nameSum of their names by {@link #sumOf}, since the checksums of zip leave names out
  * @param gaps files that the database names, but that were missing or damaged
  */
 public record Manifest(
@@ -23,6 +27,7 @@ public record Manifest(
     Map<String, Long> rows,
     Map<String, Long> sequences,
     long files,
+    long nameSum,
     List<String> gaps) {
   static final int FORMAT = 1;
   static final String ENTRY = "gridspan-backup.json";
@@ -34,6 +39,12 @@ public record Manifest(
     rows = Map.copyOf(rows);
     sequences = Map.copyOf(sequences);
     gaps = List.copyOf(gaps);
+  }
+
+  static long sumOf(String entryName) {
+    CRC32 sum = new CRC32();
+    sum.update(entryName.getBytes(UTF_8));
+    return sum.getValue();
   }
 
   public String summary() {

@@ -137,7 +137,7 @@ final class BackupTest {
       sql.execute("create role centre login password 'word'");
       sql.execute("create database centre owner centre");
       sql.execute("create table \"Their Own\" (x int)");
-      url = database.getMetaData().getURL().replace("/postgres?", "/centre?");
+      url = database.getMetaData().getURL().replaceFirst("postgres$", "centre");
     }
     try (Stream<Path> stored = Files.walk(portal.file("store"))) {
       Files.delete(

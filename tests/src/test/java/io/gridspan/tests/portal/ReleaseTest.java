@@ -92,6 +92,9 @@ final class ReleaseTest {
     gridspan("test").run().exitedWith(2).failedSaying("needs a checkout");
     Result badCache = stranger("env", "GRIDSPAN_CACHE=/tmp/cache", gridspan, "doctor").run();
     assertThat(badCache.exitedWith(1).out()).contains("/tmp/cache is mounted noexec");
+    stranger("env", "GRIDSPAN_CACHE=/tmp/cache", gridspan, "run", "--site", "a:1", "--", "./hello")
+        .run()
+        .failedSaying("noexec", "GRIDSPAN_CACHE");
     thePortalRunsAJob(top);
   }
 
