@@ -75,6 +75,12 @@
       <artifactId>postgresql</artifactId>
     </dependency>
     <dependency>
+      <!-- The driver's COPY interface has these annotations, and javac warns without them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+    </dependency>
+    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>

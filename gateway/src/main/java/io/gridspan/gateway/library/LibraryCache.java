@@ -44,7 +44,9 @@ public final class LibraryCache {
             .obtain(build.key(), (work, result) -> build.compile(work, libraryIn(result)));
     if (!Files.isExecutable(libraryIn(folder).keeper())) {
       throw new IOException(
-          "nothing can run from " + root + ", as on a noexec mount; set GRIDSPAN_CACHE to another folder");
+          "nothing can run from "
+              + root
+              + ", as on a noexec mount; set GRIDSPAN_CACHE to another folder");
     }
     if (recorded) {
       new CacheFolders(folder, own -> Files.exists(own.resolve(Library.RECORDER)))

@@ -48,7 +48,8 @@ final class BackupFile implements Closeable {
     for (String table : manifest.rows().keySet()) {
       read(Manifest.TABLES + table).close();
     }
-    if (files().stream().map(ZipEntry::getName).mapToLong(Manifest::sumOf).sum() != manifest.nameSum()) {
+    if (files().stream().map(ZipEntry::getName).mapToLong(Manifest::sumOf).sum()
+        != manifest.nameSum()) {
       throw new ZipException("its files are not the " + manifest.files() + " that were saved");
     }
     files().forEach(BackupFile::pathOf);

@@ -66,7 +66,16 @@ class BackupFileTest {
 
   private static byte[] backup(String file) throws IOException {
     Manifest manifest =
-        new Manifest(1, "1.0.0", "then", "5", Map.of("jobs", 1L), Map.of(), 1, Manifest.sumOf(Manifest.FILES + file), List.of());
+        new Manifest(
+            1,
+            "1.0.0",
+            "then",
+            "5",
+            Map.of("jobs", 1L),
+            Map.of(),
+            1,
+            Manifest.sumOf(Manifest.FILES + file),
+            List.of());
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       add(zip, Manifest.TABLES + "jobs", "1\tone");
