@@ -7,7 +7,7 @@
   <parent>
     <groupId>io.gridspan</groupId>
     <artifactId>gridspan-parent</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>gridspan-portal</artifactId>
@@ -73,6 +73,12 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <!-- The driver's COPY interface has these annotations, and javac warns without them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
@@ -149,7 +155,7 @@
         <configuration>
           <archive>
             <manifest>
-              <mainClass>io.gridspan.portal.UpCommand</mainClass>
+              <mainClass>io.gridspan.portal.PortalMain</mainClass>
               <addClasspath>true</addClasspath>
               <classpathPrefix>lib/</classpathPrefix>
             </manifest>
