@@ -27,7 +27,8 @@ final class PredictTest {
 
   private Result predict(Object trace, int ranks, Object... options) {
     Stream<Object> line =
-        Stream.of("predict", trace, "--probe", GRID, "--site", "a:" + ranks, "--site", "b:" + ranks);
+        Stream.of(
+            "predict", trace, "--probe", GRID, "--site", "a:" + ranks, "--site", "b:" + ranks);
     return here.gridspan(Stream.concat(line, Stream.of(options)).toArray()).run();
   }
 
@@ -38,7 +39,7 @@ final class PredictTest {
   @Test
   void predictsARecordedJobAndSuggestsAPlacementThatRunApplies() {
     String program = Programs.c("far_partners");
-    here.job("one:4:openmpi").with("--trace", "trace").running(program).run().succeeded();
+    here.job("one:4:openmpi").with("--trace", "trace").running(program).whole().run().succeeded();
 
     JsonNode prediction = json(predict("trace", 2, "--json", "--placement-out", "best"));
     assertThat(prediction.at("/expected/seconds").asDouble()).isBetween(1000.0, 1099.0);
@@ -51,6 +52,7 @@ final class PredictTest {
     here.job("a:2:openmpi b:2:openmpi")
         .with("--placement", "best", "--stats", "stats")
         .running(program)
+        .whole()
         .run()
         .succeeded();
     assertThat(new JsonMapper().readTree(here.read("stats")).findValues("payload_bytes"))
@@ -65,6 +67,7 @@ final class PredictTest {
     here.job("one:4:openmpi")
         .with("--trace", "trace")
         .running(Programs.c("recorded"), "all")
+        .whole()
         .run()
         .succeeded();
 
@@ -77,7 +80,8 @@ final class PredictTest {
   @Test
   @Tag("long")
   void saysWhatIsWrongWithItsInput() {
-    here.write("calls.json", "[{\"ph\": \"X\", \"name\": \"f\", \"pid\": 1, \"ts\": 0, \"dur\": 1}]");
+    here.write(
+        "calls.json", "[{\"ph\": \"X\", \"name\": \"f\", \"pid\": 1, \"ts\": 0, \"dur\": 1}]");
     here.write("wrong", "a: 0\nc: 1\n");
 
     predict("calls.json", 1).exitedWith(1).failedSaying("calls.json: it has no messages");

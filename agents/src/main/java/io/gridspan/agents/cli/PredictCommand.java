@@ -19,7 +19,8 @@ import picocli.CommandLine.Option;
 /** {@code gridspan predict}. */
 @Command(
     name = "predict",
-    description = "Says how long a recorded job would take across sites, and where ranks should go.")
+    description =
+        "Says how long a recorded job would take across sites, and where ranks should go.")
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields in.
 final class PredictCommand extends LocalTraceCommand {
   @Option(
@@ -33,7 +34,8 @@ final class PredictCommand extends LocalTraceCommand {
       names = "--site",
       required = true,
       paramLabel = "NAME:RANKS",
-      description = "A site of the probe, and how many of the trace's ranks it gets. Once per site.")
+      description =
+          "A site of the probe, and how many of the trace's ranks it gets. Once per site.")
   private List<String> sites;
 
   @Option(
@@ -75,7 +77,8 @@ final class PredictCommand extends LocalTraceCommand {
       }
       Files.writeString(file, text);
     } catch (IOException e) {
-      throw new IOException("cannot write the placement " + file + ": " + FileErrors.describe(e), e);
+      throw new IOException(
+          "cannot write the placement " + file + ": " + FileErrors.describe(e), e);
     }
   }
 

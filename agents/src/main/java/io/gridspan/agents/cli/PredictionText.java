@@ -29,7 +29,9 @@ final class PredictionText {
     row("Expected time", forecast -> seconds(forecast.seconds()));
     row("Efficiency", forecast -> percent(forecast.efficiency()));
     row("Lost to the wide area", forecast -> percent(forecast.wideAreaShare()));
-    row("Messages across sites", forecast -> String.format(Locale.ROOT, "%,d", forecast.messages()));
+    row(
+        "Messages across sites",
+        forecast -> String.format(Locale.ROOT, "%,d", forecast.messages()));
     row("Bytes across sites", forecast -> String.format(Locale.ROOT, "%,d", forecast.bytes()));
     text.append(
         "\nThe recording took %s, from MPI_Init to MPI_Finalize. All %d ranks at one site would take %s.\n"

@@ -3,6 +3,7 @@ package io.gridspan.agents.probe;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gridspan.core.job.Outcome;
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.probe.Diagnosis;
 import io.gridspan.core.probe.Evaluation;
@@ -53,6 +54,8 @@ public final class Probe {
   }
 
   /**
+   * Runs the probe.
+   *
    * @param messages gets what the gateways and the launchers say meanwhile
    * @param onJob gets the job before it starts, so that it can be interrupted
    */
@@ -95,7 +98,7 @@ public final class Probe {
   /** Compression is off, since a pattern may send the same noise to several ranks. */
   private RunRequest jobWith(Map<String, SiteTools> tools) {
     return new RunRequest(
-        request.sites(),
+        Placement.inOrder(request.sites()),
         request.relay(),
         request.only(),
         false,

@@ -38,7 +38,7 @@ final class Route {
 
   /** Whether this end tells of the link, if both are in one process. */
   boolean speaksForBoth() {
-    return relay.isEmpty() && (here.address().isPresent() || there.address().isPresent())
+    return (relay.isEmpty() && (here.address().isPresent() || there.address().isPresent()))
         ? called.isPresent()
         : here.name().compareTo(there.name()) < 0;
   }

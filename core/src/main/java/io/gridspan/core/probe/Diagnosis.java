@@ -44,6 +44,8 @@ public final class Diagnosis {
   private Diagnosis() {}
 
   /**
+   * Names the hop that a failure's message points to.
+   *
    * @param here the sites that may have said it without naming themselves
    */
   public static Hop of(String message, Sites sites, List<String> here) {

@@ -117,7 +117,12 @@ class PredictorTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"MPI_Probe, 1, 0", "MPI_Iprobe, 100000, 0", "MPI_Iprobe, 1, 9000", "MPI_Wtime, 1, 10000"})
+  @CsvSource({
+    "MPI_Probe, 1, 0",
+    "MPI_Iprobe, 100000, 0",
+    "MPI_Iprobe, 1, 9000",
+    "MPI_Wtime, 1, 10000"
+  })
   void pollingIsWaitingAndNotWork(String poll, long calls, long work) throws IOException {
     Recording job = new Recording(folder, 2);
     job.send(0, 10_000, 1, 0);
@@ -188,7 +193,11 @@ class PredictorTest {
     for (int rank = 0; rank < 4; rank++) {
       int half = halves.get(rank % 2);
       job.call(
-          rank, "MPI_Barrier", 0, 5, out -> out.collectiveEnd(5, Collective.BARRIER, half, -1, 0, 0));
+          rank,
+          "MPI_Barrier",
+          0,
+          5,
+          out -> out.collectiveEnd(5, Collective.BARRIER, half, -1, 0, 0));
     }
     Prediction prediction = job.predict("a:2", "b:2");
 
@@ -203,7 +212,11 @@ class PredictorTest {
     for (int rank = 0; rank < 2; rank++) {
       job.call(rank, "MPI_Comm_split", 0, 5, out -> {});
       job.call(
-          rank, "MPI_Barrier", 5, 5, out -> out.collectiveEnd(5, Collective.BARRIER, self, -1, 0, 0));
+          rank,
+          "MPI_Barrier",
+          5,
+          5,
+          out -> out.collectiveEnd(5, Collective.BARRIER, self, -1, 0, 0));
     }
 
     assertMicroseconds(job.predict("a:1", "b:1").expected().seconds(), 20_005);

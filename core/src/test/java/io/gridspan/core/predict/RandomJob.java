@@ -82,7 +82,12 @@ final class RandomJob {
     if (random.nextBoolean()) {
       job.call(from, "MPI_Send", time, time, out -> out.send(time, to, job.world, tag, bytes));
     } else {
-      job.call(from, "MPI_Isend", time, time, out -> out.isend(time, to, job.world, tag, bytes, -id - 1));
+      job.call(
+          from,
+          "MPI_Isend",
+          time,
+          time,
+          out -> out.isend(time, to, job.world, tag, bytes, -id - 1));
       open.get(from).add(new Request(List.of(), end -> job.rank(from).isendComplete(end, -id - 1)));
     }
     if (random.nextBoolean()) {

@@ -50,7 +50,8 @@ final class Recording {
     folder = Files.createTempDirectory(parent, "trace");
     archive = Otf2Writer.create(folder.resolve("otf2"), 1_000_000, creator);
     for (int rank = 0; rank < sites.length(); rank++) {
-      processes.add(archive.process("P" + rank, archive.host(sites.substring(rank, rank + 1), "h")));
+      processes.add(
+          archive.process("P" + rank, archive.host(sites.substring(rank, rank + 1), "h")));
       ranks.add(archive.location(rank, "main", processes.get(rank)));
       call(rank, "MPI_Init", 0, 0, out -> {});
     }

@@ -19,6 +19,8 @@ public final class ProgramCache {
   }
 
   /**
+   * Returns the program, which is compiled unless the cache has it.
+   *
    * @param sources the texts of C files and headers, by name
    * @throws IOException with a message for the user
    */

@@ -27,7 +27,8 @@ final class Admission {
     }
     if (users.size() >= most) {
       throw new Refusal(
-          HttpStatus.SERVICE_UNAVAILABLE, "the portal is busy with other " + tasks + "; try again soon");
+          HttpStatus.SERVICE_UNAVAILABLE,
+          "the portal is busy with other " + tasks + "; try again soon");
     }
     users.add(user);
   }

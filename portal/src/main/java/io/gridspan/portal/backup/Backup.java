@@ -3,8 +3,8 @@ package io.gridspan.portal.backup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gridspan.core.PrivateFiles;
+import io.gridspan.core.Sha256;
 import io.gridspan.core.Version;
-import io.gridspan.portal.common.Secrets;
 import io.gridspan.portal.common.StoredJson;
 import io.gridspan.portal.database.Server;
 import io.gridspan.portal.operation.FirstAccess;
@@ -28,7 +28,6 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -105,7 +104,7 @@ public final class Backup {
     zip.closeEntry();
     zip.setLevel(Deflater.NO_COMPRESSION);
     for (String name : ownFiles()) {
-      addIfThere(name, Secrets.sha256());
+      addIfThere(name, Sha256.start());
     }
     for (String sha256 : tables.column("select distinct sha256 from blob_uses")) {
       addStored(sha256);
@@ -147,10 +146,10 @@ public final class Backup {
   /** One bad file must not keep all the others from ever being saved. */
   private void addStored(String sha256) throws IOException {
     String name = BlobStore.name(sha256);
-    MessageDigest digest = Secrets.sha256();
+    MessageDigest digest = Sha256.start();
     if (!addIfThere(name, digest)) {
       gaps.add(name + ", which was missing");
-    } else if (!HexFormat.of().formatHex(digest.digest()).equals(sha256)) {
+    } else if (!Sha256.finish(digest).equals(sha256)) {
       gaps.add("a sound copy of " + name + ", which was damaged");
     }
   }
@@ -159,7 +158,7 @@ public final class Backup {
   private void addIndex(String folder) throws IOException {
     try (DirectoryStream<Path> parts = Files.newDirectoryStream(settings.data().resolve(folder))) {
       for (Path part : parts) {
-        addIfThere(folder + "/" + part.getFileName(), Secrets.sha256());
+        addIfThere(folder + "/" + part.getFileName(), Sha256.start());
       }
     } catch (NoSuchFileException deletedMeanwhile) {
       // See above.

@@ -100,7 +100,8 @@ public class NewProbes {
         false,
         0,
         false,
-        request.viaRelay());
+        request.viaRelay(),
+        "");
   }
 
   /** Adds each file as it arrives, so that the caller can take back a part. */

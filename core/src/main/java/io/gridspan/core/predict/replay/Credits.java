@@ -62,7 +62,7 @@ final class Credits {
   }
 
   private long firstAllowance(int to) {
-    long remoteRanks = network.sites.totalRanks() - ranksBeside(to);
+    int remoteRanks = network.sites.totalRanks() - ranksBeside(to);
     return Math.max(MIN_ALLOWANCE, Math.min(MAX_ALLOWANCE, spare(to) / remoteRanks));
   }
 

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Joins every rank's nth collective call on a communicator into one collective. */
+@SuppressWarnings("EnumOrdinal") // For scratch files, which only this process reads.
 final class CollectiveMatcher {
   private static final int MAX_COLLECTIVES = 10_000_000;
 

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** All ranks' operations before they are matched. */
+@SuppressWarnings("EnumOrdinal") // For scratch files, which only this process reads.
 final class Ledger {
   /** Sends and receives that agree in their first words match in order. */
   static final int MATCHING_WORDS = 2;

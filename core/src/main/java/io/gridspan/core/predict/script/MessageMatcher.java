@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.List;
 
 /** Joins the nth send between two ranks on a channel to the nth receive that was posted there. */
+@SuppressWarnings("EnumOrdinal") // For scratch files, which only this process reads.
 final class MessageMatcher {
   /** Open MPI's limit within a node, which is the least of the common ones. */
   private static final int EAGER_BYTES = 4096;

@@ -13,6 +13,7 @@ import java.util.List;
  * @param ready when the last of the other ranks that it waits for had done its part
  * @param time when the step was over
  */
+@SuppressWarnings("EnumOrdinal") // For scratch files, which only this process reads.
 public record Step(Kind kind, Operation operation, long since, long ready, long time) {
   /** An operation's start, and then its end. */
   public enum Kind {
