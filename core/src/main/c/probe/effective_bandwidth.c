@@ -164,6 +164,7 @@ void measure_effective_bandwidth(const group *ranks, double seconds) {
     e.starts = e.counts + ranks->size;
     for (int i = 0; i < 2 * ranks->size; i++) e.counts[i] = 0;
     stopwatch watch = start_stopwatch(ranks);
+    start_timings_together(&watch);
 
     /* The time goes in equal parts to the latencies and to the bytes, which a sweep has about 2.5
      * times as many of as its largest size. */

@@ -67,6 +67,7 @@ static void measure_site(const group *site, int first, double seconds) {
 
 /* One site after another, since they may share a machine. */
 static void measure_sites(const layout *sites, const group *own, double seconds) {
+    rest_until_all_come();
     seconds *=
         sites->count == 1 ? FOR_ALL_SITES : clamp(FOR_ALL_SITES / sites->count, 0, FOR_ONE_SITE);
     for (int site = 0; site < sites->count; site++) {
@@ -110,8 +111,9 @@ static void measure(char **words, const group *world, double init_seconds) {
         note("spawn %s 0 %.6e", site.name, init_seconds);
         for (; *lines; lines++) note("%s", *lines);
     }
-    measure_sites(&sites, &site, seconds);
     if (sites.count > 1) measure_grid(&sites, world, seconds);
+    /* Last, since a gateway that has just started takes a processor from the ranks beside it. */
+    measure_sites(&sites, &site, seconds);
     print_all_notes(site.rank == 0 && !strcmp(site.name, words[1]));
     MPI_Comm_free(&comm);
 }

@@ -133,12 +133,12 @@ static double expected_trip(const path *p, int bytes) {
 }
 
 /* Powers of two, each also 3 bytes less and more, as NetPIPE has them. A pass should take
- * `seconds`, half for its bytes and half for its round trips, so the largest size and the step give
- * way. */
+ * `seconds`, at most half of them for its bytes, so the largest size and the step give way. */
 static int choose_sizes(const path *p, double seconds, int sizes[MAX_POINTS]) {
     int top = 12, step = 1, count = 0;
     while (2 << top <= LARGEST_BYTES && 12.0 * (2 << top) / p->rate <= seconds / 2) top++;
-    while (step < 4 && 3.0 * top / step * fmax(p->round_trip, TRIAL_SECONDS) > seconds / 2) step++;
+    double for_trips = seconds - 12.0 * (1 << top) / p->rate;
+    while (step < 4 && 3.0 * top / step * fmax(p->round_trip, TRIAL_SECONDS) > for_trips) step++;
     sizes[count++] = 1;
     for (int power = 1; power <= top; power++) {
         if ((top - power) % step) continue;

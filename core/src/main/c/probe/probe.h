@@ -50,9 +50,14 @@ void rest_until_all_come(void);
 typedef struct {
     const group *ranks;
     double began, spent;
+    double crossing; /* the time of a reduction, if timings must start together */
 } stopwatch;
 
 stopwatch start_stopwatch(const group *ranks);
+
+/* For laps in which all ranks send at once. The last rank to reach a reduction leaves it a crossing
+ * before distant ones, and would count its wait for them. From now on it stays as long. */
+void start_timings_together(stopwatch *watch);
 
 /* The time of one of `laps` laps, on the slowest of the ranks that count. */
 double time_laps(stopwatch *watch, void (*lap)(void *), void *context, int laps, bool counts);

@@ -73,9 +73,9 @@ public final class Probe {
     }
 
     ByteArrayOutputStream output = new ByteArrayOutputStream();
-    Run job =
-        new Run(
-            jobWith(tools), new Console(new MergedOutput(output), messages), RecordingPlan.NONE);
+    Console console = new Console(new MergedOutput(output), messages);
+    console.say("MPI works here; the measurements take up to about " + seconds + " s");
+    Run job = new Run(jobWith(tools), console, RecordingPlan.NONE);
     onJob.accept(job);
     Outcome outcome = job.execute().outcome();
     if (outcome.status() != 0) {

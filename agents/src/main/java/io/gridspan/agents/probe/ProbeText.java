@@ -50,8 +50,8 @@ public final class ProbeText {
 
   private void addPaths() {
     table(
-        "Paths: one way takes latency + bytes * per byte, of which the two ranks' processors work for a part",
-        List.of("path", "latency", "per byte", "processor", "per byte", "streaming", ""),
+        "Paths: one way takes latency + bytes * per byte; the ranks' processors work for a part of it",
+        List.of("path", "latency", "per byte", "processor per message", "per byte", "streaming", ""),
         result.paths().stream().map(ProbeText::fitRow));
     table(
         "Ping-pong: one way, at some of the sizes",
@@ -161,7 +161,9 @@ public final class ProbeText {
           result.advice().isEmpty()
               ? List.of("The kernels' TCP limits are enough for these paths.")
               : result.advice();
-      advice.forEach(line -> text.append("  ").append(line).append('\n'));
+      for (String finding : advice) {
+        text.append("  ").append(finding.replace(". ", ".\n    ")).append('\n');
+      }
     }
   }
 

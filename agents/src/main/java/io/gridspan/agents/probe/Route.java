@@ -69,8 +69,11 @@ final class Route {
     } else if (called.isPresent()) {
       hops.add(passed(Hop.TCP, "connected to " + called.get()));
     } else {
-      hops.add(
-          passed(Hop.TCP, "called at " + here.address().map(Address::toString).orElse("loopback")));
+      String how =
+          here.address()
+              .map(own -> "site " + there.name() + " has called " + own)
+              .orElse("connected over loopback");
+      hops.add(passed(Hop.TCP, how));
     }
     hops.add(passed(Hop.TLS, "both have the same key"));
     hops.add(passed(Hop.LINK, "messages cross in both directions"));

@@ -81,8 +81,7 @@ final class TcpAdvice {
     long buffer = Math.max(USUAL_BUFFER_BYTES, Long.highestOneBit(4 * product - 1) << 1);
     return Optional.of(
         ("Site %s lets one TCP connection have %s under way, and its links need up to %s. %s As"
-                + " root: sysctl -w net.ipv4.tcp_wmem='4096 16384 %d' net.ipv4.tcp_rmem='4096"
-                + " 131072 %5$d'")
+                + " root: sysctl -w%s%s")
             .formatted(
                 site,
                 Units.bytes((double) window),
@@ -91,7 +90,13 @@ final class TcpAdvice {
                     ? "That may hold gridspan back, although it uses several."
                     : "gridspan makes up for that with several, so only other programs would gain"
                         + " from larger buffers.",
-                buffer));
+                raised("tcp_wmem='4096 16384", tcp.sendBufferBytes(), buffer),
+                raised("tcp_rmem='4096 131072", tcp.receiveBufferBytes(), buffer)));
+  }
+
+  /** Advice never lowers a limit. */
+  private static String raised(String setting, long limit, long wanted) {
+    return limit >= wanted ? "" : " net.ipv4." + setting + " " + wanted + "'";
   }
 
   private static Optional<String> onPauses(String site, TcpLimits tcp) {
