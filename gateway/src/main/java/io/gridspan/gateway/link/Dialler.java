@@ -1,6 +1,7 @@
 package io.gridspan.gateway.link;
 
 import io.gridspan.core.job.Address;
+import io.gridspan.core.job.Callee;
 import io.gridspan.core.job.RelayTicket;
 import io.gridspan.gateway.net.Caller;
 import io.gridspan.gateway.net.Network;
@@ -27,24 +28,19 @@ final class Dialler {
   private final Mesh mesh;
   private final Peer peer;
   private final Network network;
-  private final Address address;
-
-  /** Present if the address is a relay's. */
-  private final Optional<RelayTicket> ticket;
-
+  private final Callee callee;
   private final List<Line> lines = new ArrayList<>();
   private String lastError = "no answer";
 
-  Dialler(Mesh mesh, Peer peer, Network network, Address address, Optional<RelayTicket> ticket) {
+  Dialler(Mesh mesh, Peer peer, Network network, Callee callee) {
     this.mesh = mesh;
     this.peer = peer;
     this.network = network;
-    this.address = address;
-    this.ticket = ticket;
+    this.callee = callee;
   }
 
   Optional<Address> relay() {
-    return ticket.map(present -> address);
+    return callee.relay();
   }
 
   /** For whom this waits, where, and how the last call went. */
@@ -65,7 +61,7 @@ final class Dialler {
   }
 
   private String place() {
-    return (ticket.isPresent() ? "the relay " : "") + address;
+    return (relay().isPresent() ? "the relay " : "") + callee.address();
   }
 
   /** The calls for one stream, one after another. */
@@ -81,13 +77,14 @@ final class Dialler {
     void call() {
       busy = number < peer.wantedStreams();
       if (busy) {
-        network.caller().call(address, peer.patience(), this);
+        network.caller().call(callee.address(), peer.patience(), this);
       }
     }
 
     @Override
     public void onConnected(Channel channel) {
       lastError = "connected, but no answer";
+      Optional<RelayTicket> ticket = callee.ticket();
       if (ticket.isPresent()) {
         Seat seat = new Seat(ticket.get().room(), mesh.name(), peer.name(), number);
         RelayCall.start(channel, ticket.get(), seat, peer.patience(), this);
@@ -116,10 +113,10 @@ final class Dialler {
       }
     }
 
-    /** Both sites call the relay. The one whose name sorts later then acts as the caller. */
+    /** Both sites call the relay, and one of them then acts as the caller. */
     @Override
     public void onPaired(Channel channel) {
-      if (mesh.name().compareTo(peer.name()) > 0) {
+      if (Callee.leads(mesh.name(), peer.name())) {
         mesh.secureOutgoing(channel, connection -> new Call(this, connection));
       } else {
         mesh.answer(channel, peer.patience());
@@ -134,7 +131,9 @@ final class Dialler {
 
     @Override
     public void onRefused(String reason) {
-      onRefusal("site %s cannot use the relay at %s: %s".formatted(mesh.name(), address, reason));
+      onRefusal(
+          "site %s cannot use the relay at %s: %s"
+              .formatted(mesh.name(), callee.address(), reason));
     }
 
     /** Whatever stands in the way of a link that was up may go again, as in any outage. */

@@ -1,9 +1,7 @@
 package io.gridspan.gateway.link;
 
-import io.gridspan.core.job.Address;
+import io.gridspan.core.job.Callee;
 import io.gridspan.core.job.LinkStats;
-import io.gridspan.core.job.RelayRoute;
-import io.gridspan.core.job.RelayTicket;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.compress.Codec;
@@ -93,15 +91,6 @@ public final class Mesh {
     network.after(SECOND, this::onSecond);
   }
 
-  /**
-   * Whether the first site calls the second. Between two that have addresses the names decide, not
-   * the order, so that sites whose lists differ still meet and can say so.
-   */
-  static boolean dials(Site caller, Site called) {
-    return called.address().isPresent()
-        && (caller.address().isEmpty() || caller.name().compareTo(called.name()) > 0);
-  }
-
   /** Returns the port that was bound. */
   public int listen(InetSocketAddress address) throws IOException {
     return network.listen(address, channel -> answer(channel, HANDSHAKE_DEADLINE));
@@ -111,13 +100,8 @@ public final class Mesh {
   public void connect(Sites sites, boolean reportWait) {
     Site here = sites.get(settings.self());
     for (Peer peer : peers.values()) {
-      Site there = sites.get(peer.site());
-      Optional<RelayRoute> relay = settings.relay().filter(route -> route.carries(here, there));
-      if (relay.isPresent()) {
-        dial(peer, relay.get().address(), Optional.of(relay.get().ticket()));
-      } else if (dials(here, there)) {
-        dial(peer, there.address().orElseThrow(), Optional.empty());
-      }
+      Callee.of(here, sites.get(peer.site()), settings.relay())
+          .ifPresent(callee -> peer.dialWith(new Dialler(this, peer, network, callee)));
     }
     absence.startWaiting(here, reportWait);
   }
@@ -264,10 +248,6 @@ public final class Mesh {
     if (hurried && closing) {
       network.after(LAST_MESSAGE_WAIT, () -> links().forEach(Link::closeAtOnce));
     }
-  }
-
-  private void dial(Peer peer, Address address, Optional<RelayTicket> ticket) {
-    peer.dialWith(new Dialler(this, peer, network, address, ticket));
   }
 
   private void onSecond() {

@@ -1,7 +1,7 @@
 package io.gridspan.gateway.link;
 
-import io.gridspan.core.job.Address;
-import io.gridspan.core.job.RelayRoute;
+import io.gridspan.core.job.Callee;
+import io.gridspan.core.job.RelayTicket;
 import io.gridspan.core.job.Site;
 import io.gridspan.gateway.net.Caller;
 import io.gridspan.gateway.net.Network;
@@ -63,15 +63,15 @@ public final class Obituary {
   private void callAll() {
     Site here = settings.sites().get(settings.self());
     for (int site = 0; site < settings.sites().count(); site++) {
-      Site there = settings.sites().get(site);
       if (site == settings.self()) {
         continue;
       }
       untold.add(site);
-      Optional<RelayRoute> relay = settings.relay().filter(route -> route.carries(here, there));
-      if (relay.isPresent() || Mesh.dials(here, there)) {
-        Address address = relay.map(RelayRoute::address).or(there::address).orElseThrow();
-        network.caller().call(address, LIFETIME, new Call(site, relay));
+      Optional<Callee> callee = Callee.of(here, settings.sites().get(site), settings.relay());
+      if (callee.isPresent()) {
+        network
+            .caller()
+            .call(callee.get().address(), LIFETIME, new Call(site, callee.get().ticket()));
       }
     }
   }
@@ -94,22 +94,22 @@ public final class Obituary {
 
   private final class Call implements Caller.Events, RelayCall.Events {
     private final int site;
-    private final Optional<RelayRoute> relay;
+    private final Optional<RelayTicket> ticket;
 
-    Call(int site, Optional<RelayRoute> relay) {
+    Call(int site, Optional<RelayTicket> ticket) {
       this.site = site;
-      this.relay = relay;
+      this.ticket = ticket;
     }
 
     @Override
     public void onConnected(Channel channel) {
-      if (relay.isEmpty()) {
+      if (ticket.isEmpty()) {
         open(channel, site);
         return;
       }
-      String room = relay.get().ticket().room();
+      String room = ticket.get().room();
       Seat seat = new Seat(room, settings.name(), settings.sites().name(site), STREAM);
-      RelayCall.start(channel, relay.get().ticket(), seat, LIFETIME, this);
+      RelayCall.start(channel, ticket.get(), seat, LIFETIME, this);
     }
 
     @Override
@@ -117,7 +117,7 @@ public final class Obituary {
 
     @Override
     public void onPaired(Channel channel) {
-      open(channel, settings.name().compareTo(settings.sites().name(site)) > 0 ? site : -1);
+      open(channel, Callee.leads(settings.name(), settings.sites().name(site)) ? site : -1);
     }
 
     @Override

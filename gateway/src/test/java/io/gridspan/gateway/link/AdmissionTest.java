@@ -2,14 +2,11 @@ package io.gridspan.gateway.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.wire.Endpoints;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class AdmissionTest {
   private static final LinkMessage.Place PLACE = new LinkMessage.Place(1, 0, 0);
@@ -61,12 +58,5 @@ class AdmissionTest {
                 admission.judge(new LinkMessage.Hello("b", "a", PLACE, newer), Set.of(2)),
                 admission.judge(new LinkMessage.ForeignHello(2, "9.0"), Set.of())))
         .hasOnlyElementsOfType(Admission.TurnAway.class);
-  }
-
-  @ParameterizedTest
-  @CsvSource({"a:1,b:1@h:1,true", "b:1,a:1@h:1,true", "b:1@h:2,a:1@h:1,true"})
-  void exactlyOneOfTwoSitesDials(String caller, String called, boolean dials) {
-    assertThat(Mesh.dials(Site.parse(caller), Site.parse(called))).isEqualTo(dials);
-    assertThat(Mesh.dials(Site.parse(called), Site.parse(caller))).isEqualTo(!dials);
   }
 }
