@@ -1,10 +1,8 @@
 package io.gridspan.gateway.link;
 
 import io.gridspan.core.job.Address;
-import io.gridspan.gateway.net.Congestion;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.path.PathMeter;
-import io.gridspan.gateway.path.StreamCount;
 import io.gridspan.gateway.wire.FrameTarget;
 import io.gridspan.gateway.wire.ProtocolException;
 import io.netty.buffer.ByteBuf;
@@ -18,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A link to another site, from its first connection to its end. Connections come and go. */
-final class Link implements Transport.Events {
+final class Link implements Transport.Events, Tuning.Subject {
   private static final int STREAM_SILENCE_SECONDS = 5;
   private static final int DRAINING_SECONDS = 10;
   private static final String CLOSED = "its gateway has closed the link";
@@ -37,12 +35,9 @@ final class Link implements Transport.Events {
   private final Tally tally;
   private final Transport transport;
   private final Outage outage;
+  private final Tuning tuning;
   private final Map<Integer, Member> streams = new TreeMap<>();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
-  private LinkMessage.Needs ownNeeds = new LinkMessage.Needs(StreamCount.LEAST, 0);
-  private int wantedStreams = StreamCount.LEAST;
-  private boolean isLong;
-  private boolean tcpRestarts;
   private @Nullable String reportedEnd;
   private int secondsSinceReport;
   private boolean closing;
@@ -60,6 +55,7 @@ final class Link implements Transport.Events {
     this.shared = shared;
     this.tally = tally;
     this.owner = owner;
+    tuning = new Tuning(site, shared, this);
     transport = new Transport(site, shared, tally, this);
     outage = new Outage(shared.settings(), site, relay, shared.log());
   }
@@ -74,7 +70,7 @@ final class Link implements Transport.Events {
   }
 
   int wantedStreams() {
-    return wantedStreams;
+    return tuning.wantedStreams();
   }
 
   boolean hasStreams() {
@@ -83,7 +79,7 @@ final class Link implements Transport.Events {
 
   /** Whether it knows its path, and has the streams for it. */
   boolean isTuned() {
-    return transport.pilot().meter().isSounded() && (!isLong || streams.size() >= wantedStreams);
+    return transport.pilot().meter().isSounded() && (!tuning.isLong() || hasWantedStreams());
   }
 
   boolean isDown() {
@@ -108,15 +104,26 @@ final class Link implements Transport.Events {
     reportedEnd = null;
     streams.put(number, member);
     connection.establish(member, tally);
-    tune(connection);
+    tuning.tune(connection);
     tally.onStreamUp(number, streams.size());
     outage.onHeard();
     transport.addStream(connection);
     transport.pump();
   }
 
-  void send(LinkMessage message) {
+  @Override
+  public void send(LinkMessage message) {
     transport.send(message);
+  }
+
+  @Override
+  public List<LinkConnection> connections() {
+    return streams.values().stream().map(member -> member.connection).toList();
+  }
+
+  @Override
+  public void onStreamsWanted() {
+    owner.onStreamsWanted();
   }
 
   /** A call for one of its streams has failed. */
@@ -174,8 +181,7 @@ final class Link implements Transport.Events {
   @Override
   public void onMessage(LinkMessage message) {
     if (message instanceof LinkMessage.Needs needs) {
-      shared.events().onProduct(site, needs.productBytes(), true);
-      want(needs.streams());
+      tuning.onNeeds(needs);
     } else {
       shared.events().onMessage(site, message);
     }
@@ -185,45 +191,21 @@ final class Link implements Transport.Events {
   public void onRound() {
     PathMeter meter = transport.pilot().meter();
     tally.onMeasured(meter);
-    if (meter.isSounded() && meter.isLong() != isLong) {
-      isLong = meter.isLong();
-      streams.values().forEach(member -> tune(member.connection));
-      if (isLong) {
-        shared.events().onLongPath();
-      }
-    }
-    int count = StreamCount.wanted(meter, tcpRestarts);
-    long product = isLong ? meter.productBytes() : 0;
-    if (!closing && (count > ownNeeds.streams() || 4 * product > 5 * ownNeeds.productBytes())) {
-      ownNeeds =
-          new LinkMessage.Needs(
-              Math.max(count, ownNeeds.streams()), Math.max(product, ownNeeds.productBytes()));
-      shared.events().onProduct(site, ownNeeds.productBytes(), false);
-      send(ownNeeds);
-      want(count);
+    tuning.followLength(meter);
+    if (!closing) {
+      tuning.raiseNeeds(meter);
     }
   }
 
   @Override
   public void onPause() {
-    if (isLong && !closing && streams.size() >= wantedStreams) {
+    if (tuning.isLong() && !closing && hasWantedStreams()) {
       transport.pilot().onPause(streams.size());
     }
   }
 
-  private void want(int count) {
-    int allowed = Math.min(count, StreamCount.limit(shared.settings().sites().count()));
-    if (allowed > wantedStreams) {
-      wantedStreams = allowed;
-      owner.onStreamsWanted();
-    }
-  }
-
-  private void tune(LinkConnection connection) {
-    Congestion.limitUnsentBytes(connection.channel(), isLong);
-    if (isLong && connection.channel().isActive()) {
-      tcpRestarts = !Congestion.choose(connection.channel());
-    }
+  private boolean hasWantedStreams() {
+    return streams.size() >= tuning.wantedStreams();
   }
 
   private void closeIfSettled() {
