@@ -6,27 +6,18 @@ import io.gridspan.core.job.Outcome;
 import io.gridspan.core.job.PortRange;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.archive.Spool;
-import io.gridspan.gateway.connect.ConnectService;
 import io.gridspan.gateway.files.FileService;
 import io.gridspan.gateway.files.FileSettings;
 import io.gridspan.gateway.files.Staging;
 import io.gridspan.gateway.guest.GuestDoor;
 import io.gridspan.gateway.guest.GuestLog;
 import io.gridspan.gateway.guest.Guests;
-import io.gridspan.gateway.link.LinkEvents;
-import io.gridspan.gateway.link.LinkMessage;
 import io.gridspan.gateway.link.LinkSettings;
-import io.gridspan.gateway.link.Mesh;
 import io.gridspan.gateway.link.PathStats;
 import io.gridspan.gateway.net.Network;
 import io.gridspan.gateway.rank.RankCredentials;
-import io.gridspan.gateway.rank.RankServer;
 import io.gridspan.gateway.rank.RankSwitch;
-import io.gridspan.gateway.record.Recording;
 import io.gridspan.gateway.tls.JobTls;
-import io.gridspan.gateway.wire.Endpoints;
-import io.gridspan.gateway.wire.FrameTarget;
-import io.gridspan.gateway.wire.Router;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -54,24 +45,8 @@ public final class Gateway implements AutoCloseable {
       Outcome outcome, List<LinkStats> links, List<PathStats> paths, boolean hasStoppedRanks) {}
 
   private final Network network;
-  private final Router router;
-  private final Course course;
-  private final ConnectService connections;
-  private final Mesh mesh;
-  private final Readiness readiness;
-  private final RankServer ranks;
-  private final Optional<Recording> recording;
-  private @Nullable Guests guests;
-  private final LinkSettings settings;
   private final Consumer<String> log;
-  private volatile @Nullable FileService files;
-  private volatile @Nullable Staging staging;
-  private final CompletableFuture<Boolean> stopping = new CompletableFuture<>();
-  private final CompletableFuture<Void> complaintsExpected = new CompletableFuture<>();
-  private final CompletableFuture<Report> report = new CompletableFuture<>();
-  private final CompletableFuture<Void> ranksGone = new CompletableFuture<>();
-  private final CompletableFuture<Outcome> ownOutcome = new CompletableFuture<>();
-  private volatile boolean sharesProcess;
+  private final Wiring wiring;
 
   /**
    * Takes over the network, and closes it in the end. The log gets lines meant for the user. The
@@ -84,59 +59,26 @@ public final class Gateway implements AutoCloseable {
       RankCredentials credentials,
       Optional<Spool> spool,
       Consumer<String> log) {
-    Endpoints endpoints = settings.newEndpoints();
-    Wiring wiring = new Wiring();
     this.network = network;
-    this.settings = settings;
     this.log = log;
-    router = new Router(endpoints, settings.self());
-    course =
-        settings.separate()
-            ? new Independence(network, wiring)
-            : new Agreement(settings.sites().count(), settings.self(), network, wiring);
-    connections = new ConnectService(settings.sites(), settings.self(), router, network, wiring);
-    router.addConnections(connections);
-    mesh = new Mesh(settings, network, tls, router, wiring, log);
-    readiness =
-        new Readiness(
-            mesh, network, () -> Drill.start(tls, network.usesEpoll(), settings.compress()));
-    ranks =
-        new RankServer(
-            endpoints.range(settings.self()),
-            credentials,
-            router,
-            network,
-            new StagedRanks(course, () -> closeWorld(""), this::onRanksFinished),
-            log);
-    recording =
-        settings.isRecorded()
-            ? Optional.of(Recording.of(settings, spool, endpoints, network, mesh::send))
-            : Optional.empty();
-    recording.ifPresent(own -> ranks.recordTo(own.keepers()));
+    wiring = new Wiring(settings, network, tls, credentials, spool, log);
   }
 
   /**
    * Before the gateway listens or connects. The site's ranks start once their inputs are staged.
    */
   public Staging serveFiles(FileSettings how) {
-    var wiring = new FileService.Wiring(router, network::execute, this::fail, log);
-    FileService service = new FileService(how, settings.sites(), settings.self(), wiring);
-    Staging own = new Staging(how, settings.name(), settings.self(), service);
-    network.execute(() -> router.addFiles(service));
-    files = service;
-    staging = own;
-    return own;
+    return wiring.files.serve(how, this::fail, log);
   }
 
   /** The files that it has served or cached. */
   public List<FileStats> files() {
-    FileService service = files;
-    return service == null ? List.of() : service.stats();
+    return wiring.files.service().map(FileService::stats).orElse(List.of());
   }
 
   /** Returns the port that was bound. */
   public int listenForSites(InetSocketAddress address) throws IOException {
-    return mesh.listen(address);
+    return wiring.mesh.listen(address);
   }
 
   /**
@@ -145,7 +87,7 @@ public final class Gateway implements AutoCloseable {
   public int listenForSites(@Nullable InetAddress host, PortRange ports) throws IOException {
     for (int port = ports.first(); ; port++) {
       try {
-        return mesh.listen(new InetSocketAddress(host, port));
+        return wiring.mesh.listen(new InetSocketAddress(host, port));
       } catch (IOException e) {
         if (port >= ports.last()) {
           throw e;
@@ -155,7 +97,7 @@ public final class Gateway implements AutoCloseable {
   }
 
   public void listenForRanks(Path socket) throws IOException {
-    network.listen(socket, ranks::accept);
+    network.listen(socket, wiring.ranks::accept);
   }
 
   /** Returns the port that was bound. */
@@ -164,19 +106,19 @@ public final class Gateway implements AutoCloseable {
         address,
         channel -> {
           Network.probeWhenIdle(channel);
-          ranks.accept(channel);
+          wiring.ranks.accept(channel);
         });
   }
 
   /** For a machine that joins another job, as the only site here, before it listens for ranks. */
   public void plugRanksInto(RankSwitch visit) {
-    network.execute(() -> ranks.plugInto(visit));
+    network.execute(() -> wiring.ranks.plugInto(visit));
   }
 
   /** For the first site of an elastic job, before it {@link #connect}s. */
   public GuestDoor openForGuests(Duration patience, GuestLog log) {
-    Guests own = new Guests(router, network, patience, log);
-    network.execute(() -> guests = own);
+    Guests own = new Guests(wiring.router, network, patience, log);
+    network.execute(() -> wiring.openFor(own));
     return new GuestDoor(own, network::execute);
   }
 
@@ -187,8 +129,8 @@ public final class Gateway implements AutoCloseable {
   public void connect(Sites sites, boolean reportWait) {
     network.execute(
         () -> {
-          connections.start();
-          mesh.connect(sites, reportWait);
+          wiring.connections.start();
+          wiring.mesh.connect(sites, reportWait);
         });
   }
 
@@ -197,48 +139,44 @@ public final class Gateway implements AutoCloseable {
    * are for that process to name.
    */
   public void runsBeside(Gateway other) {
-    sharesProcess = true;
-    int site = other.settings.self();
-    other.ranksGone.thenRunAsync(() -> connections.onSiteEnded(site), network::execute);
-    other.ranksGone.thenRun(() -> tellFiles(own -> own.onSiteFinished(site)));
-    other.report.thenRun(() -> tellFiles(own -> own.onSiteLeaving(site)));
+    wiring.runBeside(other.wiring);
   }
 
   /** Of a world of its own: completes before any other site hears of a failure here. */
   public CompletableFuture<Outcome> ownOutcome() {
-    return ownOutcome;
+    return wiring.milestones.ownOutcome;
   }
 
   /** Both directions of the link to each other site, at most a second old. */
   public List<LinkStats> links() {
-    return mesh.recentStats();
+    return wiring.mesh.recentStats();
   }
 
   /** Completes when the launcher has started a keeper for every rank. */
   public CompletableFuture<Void> keepersCame() {
-    return ranks.keepersCame();
+    return wiring.ranks.keepersCame();
   }
 
   /** Lifts the start barrier of a job file that says {@code hold}. */
   public void startKeepers() {
-    network.execute(ranks::startKeepers);
+    network.execute(wiring.ranks::startKeepers);
   }
 
   public void onLauncherExit(String launcher, int status) {
-    network.execute(() -> ranks.onLauncherExit(launcher, status));
+    network.execute(() -> wiring.ranks.onLauncherExit(launcher, status));
   }
 
   /** Ends the job, and lingers briefly to tell the sites that are not linked yet. */
   public void fail(Outcome outcome) {
-    network.execute(() -> course.onRankFailed(outcome));
+    network.execute(() -> wiring.course.onRankFailed(outcome));
   }
 
   /** Ends the job, and tells only the sites that are linked. */
   public void abandon(Outcome outcome) {
     network.execute(
         () -> {
-          mesh.hurry();
-          course.abandon(outcome);
+          wiring.mesh.hurry();
+          wiring.course.abandon(outcome);
         });
   }
 
@@ -247,184 +185,22 @@ public final class Gateway implements AutoCloseable {
    * whether every rank has a keeper here, so that the launcher will then end by itself.
    */
   public CompletableFuture<Boolean> stopping() {
-    return stopping;
+    return wiring.milestones.stopping;
   }
 
   /** Completes just before the launcher learns that a rank's status after MPI_Finalize was bad. */
   public CompletableFuture<Void> complaintsExpected() {
-    return complaintsExpected;
+    return wiring.milestones.complaintsExpected;
   }
 
   /** Completes when the sites have agreed on the job's end and the links are closed. */
   public CompletableFuture<Report> report() {
-    return report;
+    return wiring.milestones.report;
   }
 
   @Override
   public void close() {
-    Optional.ofNullable(staging).ifPresent(Staging::close);
-    Optional.ofNullable(files).ifPresent(FileService::close);
+    wiring.files.close();
     network.close();
-  }
-
-  private void tellFiles(Consumer<FileService> news) {
-    Optional.ofNullable(files).ifPresent(news);
-  }
-
-  /** Tells the other worlds that this one's ranks have gone. Its links stay up. */
-  private void closeWorld(String failure) {
-    if (settings.separate()) {
-      connections.close(failure);
-      ranksGone.complete(null);
-    }
-  }
-
-  private void onRanksFinished(Outcome outcome) {
-    closeWorld("");
-    Staging own = staging;
-    FileService service = files;
-    if (settings.separate() && service != null) {
-      if (outcome.status() != 0) {
-        complaintsExpected.complete(null);
-        ownOutcome.complete(outcome);
-      }
-      // Other worlds may still need the files that this site has published.
-      service.afterRanks().thenRunAsync(() -> course.onRanksFinished(outcome), network::execute);
-    } else if (own == null
-        || !own.afterRanks(outcome, end -> network.execute(() -> course.onRanksFinished(end)))) {
-      course.onRanksFinished(outcome);
-    }
-  }
-
-  private final class Wiring implements LinkEvents, Independence.Actions, ConnectService.Events {
-    @Override
-    public void onLinkUp(int site, FrameTarget frames) {
-      router.addSite(site, frames);
-      recording.ifPresent(own -> own.onLinkUp(site));
-      Optional.ofNullable(staging).ifPresent(own -> own.onLinkUp(site));
-      if (settings.separate() && !sharesProcess) {
-        tellFiles(own -> own.warnOfNamesSharedWith(site));
-      }
-      course.onLinkUp(site);
-      connections.onLinkUp(site);
-    }
-
-    @Override
-    public void onMessage(int site, LinkMessage message) {
-      if (message instanceof LinkMessage.OfRecording about && recording.isPresent()) {
-        recording.get().onMessage(site, about);
-      } else {
-        course.onMessage(site, message);
-      }
-    }
-
-    @Override
-    public void onSiteLost(int site, String message) {
-      if (settings.separate()) {
-        router.removeSite(site);
-        connections.onLinkDown(site, message);
-        tellFiles(own -> own.onSiteGone(site));
-      }
-      course.onSiteLost(site, message);
-      recording.ifPresent(own -> own.onSiteLost(site));
-    }
-
-    @Override
-    public void onLongPath() {
-      readiness.onLongPath();
-    }
-
-    @Override
-    public void onProduct(int site, long bytes, boolean incoming) {
-      router.onProduct(site, bytes, incoming);
-    }
-
-    @Override
-    public void onGaveUp(String message) {
-      course.abandon(Outcome.failure(message));
-    }
-
-    @Override
-    public void onSiteFailed(int site, String message) {
-      if (!sharesProcess) {
-        log.accept(
-            "site %s goes on without site %s: %s"
-                .formatted(settings.name(), settings.sites().name(site), message));
-      }
-    }
-
-    @Override
-    public void onSiteLeaving(int site) {
-      tellFiles(own -> own.onSiteLeaving(site));
-      mesh.drop(site);
-    }
-
-    @Override
-    public void leave(Outcome outcome) {
-      ownOutcome.complete(outcome);
-      closeWorld(outcome.message());
-      mesh.stopLinking();
-      connections.leave();
-    }
-
-    @Override
-    public void send(int site, LinkMessage message) {
-      mesh.send(site, message);
-    }
-
-    @Override
-    public void welcomeRanks() {
-      readiness.whenReady(
-          () -> {
-            if (stopping.isDone()) {
-              return;
-            }
-            ranks.welcomeAll();
-            if (guests != null) {
-              guests.start();
-            }
-          });
-    }
-
-    @Override
-    public void stopRanks() {
-      stopping.complete(ranks.allKeepersCame());
-      mesh.hurry();
-      ranks.stop();
-    }
-
-    @Override
-    public void expectLauncherComplaints() {
-      complaintsExpected.complete(null);
-    }
-
-    @Override
-    public boolean ranksFinalized() {
-      return ranks.allFinalized();
-    }
-
-    @Override
-    public void end(Outcome outcome) {
-      // Later, since the link that brought the news may be in the middle of a read.
-      network.execute(
-          () -> {
-            CompletableFuture<Void> guestsGone =
-                guests == null
-                    ? CompletableFuture.completedFuture(null)
-                    : guests.finish(outcome.status() == 0);
-            CompletableFuture<Void> linksClosed =
-                recording.isEmpty()
-                    ? mesh.close()
-                    : recording
-                        .get()
-                        .finish(mesh::hasOutage)
-                        .thenComposeAsync(unused -> mesh.close(), network::execute);
-            CompletableFuture.allOf(guestsGone, linksClosed)
-                .thenRun(
-                    () ->
-                        report.complete(
-                            new Report(outcome, mesh.stats(), mesh.paths(), stopping.isDone())));
-          });
-    }
   }
 }
