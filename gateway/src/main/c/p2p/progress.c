@@ -80,6 +80,13 @@ static int64_t sleep_after(int64_t quiet, int64_t now, awaited what) {
     return competing || (gs_is_crowded() && quiet > NATIVE_QUIET_NS) ? sleep : 0;
 }
 
+/* Whether the wait's quiet time begins with the round that has just ended. */
+static bool starts_quiet(gs_patience *patience, int64_t now, bool has_worked) {
+    if (patience->quiet_since && !has_worked) return false;
+    patience->quiet_since = now;
+    return true;
+}
+
 static void idle(gs_patience *patience, awaited what) {
     if (gs_progress()) {
         patience->quiet_since = 0;
@@ -87,12 +94,11 @@ static void idle(gs_patience *patience, awaited what) {
     }
     int64_t now = gs_now_ns();
     if (patience->quiet_since) gs_note_round(patience->resumed_at, now);
-    /* The caches are cold after a sleep. */
-    int64_t work = patience->has_slept ? WORK_AFTER_SLEEP_NS : WORK_NS;
-    if (!patience->quiet_since || now - patience->resumed_at > work) patience->quiet_since = now;
+    starts_quiet(patience, now, now > patience->idle_until);
     int64_t sleep = sleep_after(now - patience->quiet_since, now, what);
-    patience->has_slept = sleep > 0;
     patience->resumed_at = give_way(now, sleep);
+    /* The caches are cold after a sleep. */
+    patience->idle_until = patience->resumed_at + (sleep ? WORK_AFTER_SLEEP_NS : WORK_NS);
 }
 
 void gs_idle(gs_patience *patience) { idle(patience, ANYTHING); }
@@ -126,9 +132,8 @@ static void idle_until_rung(gs_patience *patience) {
     int64_t before = gs_now_ns();
     bool moved = gs_progress();
     int64_t now = gs_now_ns();
-    if (moved || !patience->quiet_since || now - before > WORK_NS) {
-        patience->quiet_since = now;
-    } else if (gs_is_crowded() || now - patience->quiet_since > FRAME_QUIET_NS) {
+    if (starts_quiet(patience, now, moved || now - before > WORK_NS)) return;
+    if (gs_is_crowded() || now - patience->quiet_since > FRAME_QUIET_NS) {
         if (gs_bell_sleep(BELL_SLEEP_NS)) patience->quiet_since = 0;
     } else {
         give_way(now, 0);

@@ -17,8 +17,9 @@ static inline void gs_tick(void) {
 /* The state of one wait; it starts as all zero. */
 typedef struct {
     unsigned spins;
-    bool has_slept;
     int64_t quiet_since, resumed_at;
+    /* A round that ends later than this has done work, though none was reported. */
+    int64_t idle_until;
 } gs_patience;
 
 /* One round of a wait: makes progress, and if there is none gives the core to others for a moment.
