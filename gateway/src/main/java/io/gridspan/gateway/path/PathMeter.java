@@ -1,5 +1,6 @@
 package io.gridspan.gateway.path;
 
+import io.gridspan.core.job.LinkSizes;
 import java.util.Arrays;
 
 /**
@@ -7,9 +8,6 @@ import java.util.Arrays;
  * is told of rounds: the time from one answered ping to the next.
  */
 public final class PathMeter {
-  /** Below this, one TCP stream fills any path, and gathers speed within moments. */
-  private static final long LONG_ROUND_TRIP_NS = 4_000_000;
-
   private static final long SHORT_PATH_WINDOW_BYTES = 16 << 20;
   private static final long MIN_WINDOW_BYTES = 1 << 20;
 
@@ -61,7 +59,7 @@ public final class PathMeter {
     }
     soundedNs += tripNs;
     isSounded |= !isLong() || (++trips >= SOUNDING_TRIPS && soundedNs >= SOUNDING_NS);
-    boolean queued = tripNs > roundTripNs + roundTripNs / 4 + LONG_ROUND_TRIP_NS;
+    boolean queued = tripNs > roundTripNs + roundTripNs / 4 + LinkSizes.LONG_ROUND_TRIP_NS;
     queuedTrips = queued && !quiet ? queuedTrips + 1 : 0;
     if (queuedTrips > 0) {
       gain = Math.max(MIN_GAIN, gain * 0.8);
@@ -119,7 +117,7 @@ public final class PathMeter {
   }
 
   public boolean isLong() {
-    return roundTripNs >= LONG_ROUND_TRIP_NS;
+    return roundTripNs >= LinkSizes.LONG_ROUND_TRIP_NS;
   }
 
   /** 0 until it is known. */

@@ -1,15 +1,14 @@
 package io.gridspan.gateway.path;
 
+import io.gridspan.core.job.LinkSizes;
+
 /** How many TCP streams a link needs: one for small frames, and enough others to fill the path. */
 public final class StreamCount {
   public static final int LEAST = 2;
-  public static final int MOST = 33;
+  public static final int MOST = LinkSizes.MOST_STREAMS;
 
   /** What a gateway's links may have together, beyond the least for each. */
   private static final int PER_GATEWAY = 128;
-
-  /** What one stream can keep in flight under Linux's default limits, with a third to spare. */
-  private static final double BYTES_PER_STREAM = 1.6e6;
 
   /** 1 Gbit/s. A stream takes many round trips to become useful, so they are opened in advance. */
   private static final double ASSUMED_BYTES_PER_NS = 0.125;
@@ -34,6 +33,6 @@ public final class StreamCount {
     double product = Math.max(meter.bytesPerNs(), ASSUMED_BYTES_PER_NS) * meter.roundTripNs();
     return restarts
         ? MOST
-        : (int) Math.min(MOST, 1 + Math.max(1, Math.round(product / BYTES_PER_STREAM)));
+        : (int) Math.min(MOST, 1 + Math.max(1, Math.round(product / LinkSizes.BYTES_PER_STREAM)));
   }
 }

@@ -1,5 +1,7 @@
 package io.gridspan.gateway.wire;
 
+import io.gridspan.core.job.LinkSizes;
+
 /**
  * The memory that a site sets aside for what remote ranks send to its own.
  *
@@ -9,9 +11,6 @@ package io.gridspan.gateway.wire;
  */
 public record Budget(int allowance, int spareCredit, long queueLimit) {
   private static final long MIB = 1 << 20;
-  private static final long MIN_SITE_BYTES = 96 * MIB;
-  private static final long MIN_ALLOWANCE = 2048;
-  private static final long MAX_ALLOWANCE = 32 * MIB;
 
   /** What holds both ways between a portable rank and any other. */
   public static final int GUEST_ALLOWANCE = 64 * 1024;
@@ -23,7 +22,7 @@ public record Budget(int allowance, int spareCredit, long queueLimit) {
 
   /** Collectives cross a link between the sites' first ranks, so those have enough to fill it. */
   public int spareCreditOf(boolean firstOfSite) {
-    return firstOfSite ? (int) Math.max(spareCredit, MAX_ALLOWANCE) : spareCredit;
+    return firstOfSite ? (int) Math.max(spareCredit, LinkSizes.MAX_ALLOWANCE) : spareCredit;
   }
 
   public static Budget of(Endpoints endpoints, int site) {
@@ -33,10 +32,10 @@ public record Budget(int allowance, int spareCredit, long queueLimit) {
     }
     long ranks = endpoints.range(site).count();
     long remoteRanks = Math.max(1, endpoints.fixed() - ranks);
-    long spare = Math.max(MIN_SITE_BYTES, ranks * MIB) / ranks / 2;
-    long allowance = Math.max(MIN_ALLOWANCE, Math.min(MAX_ALLOWANCE, spare / remoteRanks));
+    long spare = LinkSizes.spare(ranks);
+    long allowance = LinkSizes.allowance(ranks, remoteRanks);
     // Two accounts per sender, and as much again for headers and replies, which nobody pays for.
-    long queueLimit = 4 * (ranks * (spare + remoteRanks * allowance) + MAX_ALLOWANCE);
+    long queueLimit = 4 * (ranks * (spare + remoteRanks * allowance) + LinkSizes.MAX_ALLOWANCE);
     if (site == Endpoints.GUESTS_SITE && endpoints.total() > endpoints.fixed()) {
       queueLimit += TOWARDS_GUESTS_BYTES;
     }

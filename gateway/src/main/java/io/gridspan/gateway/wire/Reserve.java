@@ -1,13 +1,12 @@
 package io.gridspan.gateway.wire;
 
+import io.gridspan.core.job.LinkSizes;
+
 /**
  * Credit that a gateway gives its ranks beyond their own spare amounts, so that they can fill a
  * long fast link. It grows with the product of each link's rate and round trip.
  */
 final class Reserve {
-  /** The sender holds back a quarter, and compression lets several times the product through. */
-  private static final int PRODUCTS_PER_SENDER = 4;
-
   private static final int PRODUCTS_PER_LINK = 16;
   private static final long MAX_BYTES = 1L << 30;
 
@@ -40,7 +39,7 @@ final class Reserve {
 
   /** For a sender at a site, who has so much and could use so much. */
   int grant(int site, long held, long wanted) {
-    long useful = Math.min(wanted, PRODUCTS_PER_SENDER * incoming[site]) - held;
+    long useful = Math.min(wanted, LinkSizes.PRODUCTS_PER_SENDER * incoming[site]) - held;
     // At most half of what is left, so that the first to ask does not get it all.
     long bytes = Math.min(useful, (poolFor(incoming[site]) - given[site]) / 2);
     if (bytes <= held / 8) {
