@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
  * Checks of text that users send. An absent value counts as empty, and a refusal names the field.
  */
 public final class Texts {
+  private static final int QUOTED_CHARS = 60;
+
   private Texts() {}
 
   /** One line, without the spaces around it. */
@@ -46,6 +48,12 @@ public final class Texts {
         value >= least && value <= most,
         field + " must be from " + least + " to " + most + ", not " + value);
     return value;
+  }
+
+  /** A piece of somebody's file, made fit for a message. */
+  public static String quote(String text) {
+    String start = text.length() > QUOTED_CHARS ? text.substring(0, QUOTED_CHARS) + "..." : text;
+    return "'" + start.replaceAll("[\\p{Cc}\\p{Cs}]", "?") + "'";
   }
 
   public static void require(boolean condition, String complaint) {

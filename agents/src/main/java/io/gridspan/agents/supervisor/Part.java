@@ -13,7 +13,6 @@ import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
 import java.util.Map;
-import java.util.Optional;
 
 /** One part, and the supervisor's ways to hear about it and to tell of it. */
 record Part(PartFolder folder, Assignment assignment, Spool spool, Reporter reporter, Watch watch) {
@@ -28,9 +27,7 @@ record Part(PartFolder folder, Assignment assignment, Spool spool, Reporter repo
   /** No site has an address here; they come with the order to start. */
   Sites sites() {
     return new Sites(
-        task().sites().stream()
-            .map(site -> new Site(site.name(), site.ranks(), Optional.empty(), Optional.empty()))
-            .toList());
+        task().sites().stream().map(site -> new Site(site.name(), site.ranks())).toList());
   }
 
   Placement placement() {

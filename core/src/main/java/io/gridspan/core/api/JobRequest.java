@@ -13,7 +13,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -171,13 +170,13 @@ public record JobRequest(
   public record SiteRequest(String site, int ranks, String mpi, SlurmOptions slurm) {
     public SiteRequest {
       site = Texts.line(site, "a site's name", 100);
-      site = new Site(site, ranks, Optional.empty(), Optional.empty()).name();
+      site = new Site(site, ranks).name();
       mpi = Mpi.idOrEmpty(mpi);
       slurm = Objects.requireNonNullElse(slurm, SlurmOptions.NONE);
     }
 
     private Site toSite() {
-      return new Site(site, ranks, Optional.empty(), Optional.empty());
+      return new Site(site, ranks);
     }
   }
 

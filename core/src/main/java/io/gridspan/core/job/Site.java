@@ -15,6 +15,11 @@ public record Site(String name, int ranks, Optional<Mpi> mpi, Optional<Address> 
     }
   }
 
+  /** With no address, and whichever MPI it finds. */
+  public Site(String name, int ranks) {
+    this(name, ranks, Optional.empty(), Optional.empty());
+  }
+
   /** Returns the name, or says why no site can have it. */
   public static String requireName(String name) {
     if (!NAME.matcher(name).matches()) {

@@ -1,10 +1,10 @@
 package io.gridspan.core.trace.chrome;
 
+import io.gridspan.core.Texts;
 import io.gridspan.core.trace.Limits;
 import io.gridspan.core.trace.text.Fingerprint;
 import io.gridspan.core.trace.text.Flaw;
 import io.gridspan.core.trace.text.Stamp;
-import io.gridspan.core.trace.text.Warnings;
 import java.util.Arrays;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -63,7 +63,7 @@ final class Event {
       if (!time.parse(chars, 0, length, Stamp.MICROSECONDS)) {
         throw new Flaw(
             "an event's %s is %s, which is no number of microseconds below 1e21"
-                .formatted(key, Warnings.quote(toString())));
+                .formatted(key, Texts.quote(toString())));
       }
     }
 

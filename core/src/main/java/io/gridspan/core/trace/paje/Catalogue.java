@@ -1,9 +1,9 @@
 package io.gridspan.core.trace.paje;
 
+import io.gridspan.core.Texts;
 import io.gridspan.core.trace.text.Flaw;
 import io.gridspan.core.trace.text.NameBudget;
 import io.gridspan.core.trace.text.Names;
-import io.gridspan.core.trace.text.Warnings;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,7 +25,7 @@ final class Catalogue<T> {
   void add(String identifier, String name, T item) throws Flaw {
     if (identifiers.number(0, identifier) < all.size()) {
       throw new Flaw(
-          "the " + thing + " " + Warnings.quote(Line.decode(identifier)) + " exists already");
+          "the " + thing + " " + Texts.quote(Line.decode(identifier)) + " exists already");
     }
     all.add(item);
     if (!name.equals(identifier) && names.number(0, name) == byName.size()) {

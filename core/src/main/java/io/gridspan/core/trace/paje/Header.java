@@ -1,9 +1,9 @@
 package io.gridspan.core.trace.paje;
 
+import io.gridspan.core.Texts;
 import io.gridspan.core.trace.text.Flaw;
 import io.gridspan.core.trace.text.NameBudget;
 import io.gridspan.core.trace.text.Names;
-import io.gridspan.core.trace.text.Warnings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -44,7 +44,7 @@ final class Header {
         throw new Flaw("'%EventDef NAME ID' was expected" + found(line));
       }
       if (ids.number(0, words.get(2)) < layouts.size()) {
-        throw new Flaw("event " + Warnings.quote(words.get(2)) + " is defined twice");
+        throw new Flaw("event " + Texts.quote(words.get(2)) + " is defined twice");
       }
       unfinished = new Layout(words.get(2), Verb.called(words.get(1)));
     } else if (words.get(0).equalsIgnoreCase("EndEventDef")) {
@@ -59,7 +59,7 @@ final class Header {
   }
 
   private static String found(Line line) {
-    return ", not " + Warnings.quote(Line.decode(line.text()));
+    return ", not " + Texts.quote(Line.decode(line.text()));
   }
 
   /** Of a line that is an event. */
@@ -67,7 +67,7 @@ final class Header {
     checkFinished();
     int number = ids.find(0, line.chars, line.from(0), line.to(0));
     if (number < 0) {
-      throw new Flaw("no %EventDef defines event " + Warnings.quote(Line.decode(line.word(0))));
+      throw new Flaw("no %EventDef defines event " + Texts.quote(Line.decode(line.word(0))));
     }
     return layouts.get(number);
   }

@@ -1,7 +1,7 @@
 package io.gridspan.core.trace.paje;
 
+import io.gridspan.core.Texts;
 import io.gridspan.core.trace.text.Flaw;
-import io.gridspan.core.trace.text.Warnings;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -56,6 +56,6 @@ final class Layout {
 
   @Override
   public String toString() {
-    return "event " + Warnings.quote(id) + " (" + verb.title + ")";
+    return "event " + Texts.quote(id) + " (" + verb.title + ")";
   }
 }

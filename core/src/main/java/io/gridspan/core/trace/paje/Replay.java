@@ -1,5 +1,6 @@
 package io.gridspan.core.trace.paje;
 
+import io.gridspan.core.Texts;
 import io.gridspan.core.trace.Limits;
 import io.gridspan.core.trace.paje.Container.Track;
 import io.gridspan.core.trace.spill.Sorter;
@@ -112,7 +113,7 @@ final class Replay {
               .formatted(
                   track.time.toText(Stamp.SECONDS),
                   time.toText(Stamp.SECONDS),
-                  Warnings.quote(container.name)));
+                  Texts.quote(container.name)));
     }
   }
 
@@ -121,7 +122,7 @@ final class Replay {
     Verb verb = statement.layout.verb;
     if (verb == Verb.POP_STATE) {
       if (track.states.size() == 0) {
-        throw new Flaw("the container " + Warnings.quote(container.name) + " has no state to pop");
+        throw new Flaw("the container " + Texts.quote(container.name) + " has no state to pop");
       }
       pop(container, track);
       return;

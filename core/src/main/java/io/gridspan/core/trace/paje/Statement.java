@@ -1,10 +1,10 @@
 package io.gridspan.core.trace.paje;
 
+import io.gridspan.core.Texts;
 import io.gridspan.core.trace.text.Fingerprint;
 import io.gridspan.core.trace.text.Flaw;
 import io.gridspan.core.trace.text.Names;
 import io.gridspan.core.trace.text.Stamp;
-import io.gridspan.core.trace.text.Warnings;
 import java.util.Locale;
 import tools.jackson.core.io.NumberInput;
 
@@ -47,7 +47,7 @@ final class Statement {
   }
 
   String quoted(Field field) {
-    return Warnings.quote(text(field));
+    return Texts.quote(text(field));
   }
 
   /** What other lines call the thing that this one defines. */

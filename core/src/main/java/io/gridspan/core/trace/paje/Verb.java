@@ -11,8 +11,8 @@ import static io.gridspan.core.trace.paje.Field.TIME;
 import static io.gridspan.core.trace.paje.Field.TYPE;
 import static io.gridspan.core.trace.paje.Field.VALUE;
 
+import io.gridspan.core.Texts;
 import io.gridspan.core.trace.text.Flaw;
-import io.gridspan.core.trace.text.Warnings;
 import java.util.List;
 
 /** The kinds of event, each with the fields that it must have. */
@@ -56,6 +56,6 @@ enum Verb {
         return verb;
       }
     }
-    throw new Flaw("Pajé has no event " + Warnings.quote(word));
+    throw new Flaw("Pajé has no event " + Texts.quote(word));
   }
 }

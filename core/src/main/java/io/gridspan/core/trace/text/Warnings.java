@@ -7,8 +7,6 @@ import java.util.Map;
 
 /** What a reader skipped or doubts, for the property "warning". */
 public final class Warnings {
-  private static final int QUOTED_CHARS = 60;
-
   private final String unit;
   private final List<String> sentences = new ArrayList<>();
   private final Map<String, Tally> tallies = new LinkedHashMap<>();
@@ -21,12 +19,6 @@ public final class Warnings {
   /** Positions are in this unit: "line" or "byte". */
   public Warnings(String unit) {
     this.unit = unit;
-  }
-
-  /** A piece of the file, made fit for a message. */
-  public static String quote(String text) {
-    String start = text.length() > QUOTED_CHARS ? text.substring(0, QUOTED_CHARS) + "..." : text;
-    return "'" + start.replaceAll("[\\p{Cc}\\p{Cs}]", "?") + "'";
   }
 
   public void add(String sentence) {
