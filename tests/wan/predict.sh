@@ -1,15 +1,16 @@
 # shellcheck shell=bash
 # The part predict: gridspan predict's times, from a trace of one site and a probe, beside those of
-# real runs on the link. PROGRAMS chooses among the cases, and SITE_RANKS gives each site more ranks.
+# real runs on the link. PROGRAMS chooses among the cases, and KEEP=/FOLDER keeps traces and probes.
 
 predict_cases=(crystal crystal_large flow flow_large lammps lammps_large)
+# The ranks at each of the two sites, and the command. The large cases have a core for each rank.
 declare -A predict_lines=(
-  [crystal]="./crystal --size 48 --steps 2 --iterations 15 --picture none"
-  [crystal_large]="./crystal --size 128 --steps 1 --iterations 12 --picture none"
-  [flow]="./flow --size 256 --steps 30 --picture none"
-  [flow_large]="./flow --size 1024 --steps 15 --picture none"
-  [lammps]="lmp -in melt-10 -log none"
-  [lammps_large]="lmp -in melt-24 -log none"
+  [crystal]="2 ./crystal --size 48 --steps 2 --iterations 15 --picture none"
+  [crystal_large]="1 ./crystal --size 128 --steps 1 --iterations 12 --picture none"
+  [flow]="2 ./flow --size 256 --steps 30 --picture none"
+  [flow_large]="1 ./flow --size 1024 --steps 15 --picture none"
+  [lammps]="2 lmp -in melt-10 -log none"
+  [lammps_large]="1 lmp -in melt-24 -log none"
 )
 
 # at_both_sites COMMAND RANKS ARGUMENT...: gridspan's command, with so many ranks on each host.
@@ -23,59 +24,73 @@ at_both_sites() {
   for host in "${sites[@]}"; do wait "$host"; done
 }
 
-# predicted TRACE FIELD: the first field of that name in the prediction for the present link.
+# predicted TRACE RANKS FIELD...: the first field of each name in the prediction for the present link.
 predicted() {
-  "$root/gridspan" predict "$1" --probe "$link.json" --json \
-    --site "s1:$site_ranks" --site "s2:$site_ranks" |
-    grep -o "\"$2\":[^,]*" | sed -n '1s/.*://p'
+  local field
+  "$root/gridspan" predict "$kept/$1" --probe "$kept/$link.json" --site "s1:$2" --site "s2:$2" \
+    --json >prediction
+  for field in "${@:3}"; do grep -o "\"$field\":[^,]*" prediction | sed -n '1s/.*://p'; done | xargs
 }
 
 # The real run is recorded too, since only a trace gives the time from MPI_Init to MPI_Finalize.
 predict_and_run() {
-  local line
+  local line ranks alone expected
   read -r -a line <<<"${predict_lines[$1]}"
-  echo "alone $(predicted "alone-$1" recordedSeconds)"
-  echo "predicted $(predicted "alone-$1" seconds)"
-  at_both_sites run "$site_ranks" --trace "$link-$1" -- "${line[@]}" >printed
-  holds printed "on $((2 * site_ranks)) (ranks|procs)"
-  echo "measured $(predicted "$link-$1" recordedSeconds)"
+  ranks=${line[0]}
+  predicted "alone-$1" "$ranks" recordedSeconds seconds >both
+  read -r alone expected <both
+  at_both_sites run "$ranks" --trace "$kept/$link-$1-$2" -- "${line[@]:1}" >printed
+  holds printed "on $((2 * ranks)) (ranks|procs)"
+  printf 'alone %s\npredicted %s\nmeasured ' "$alone" "$expected"
+  predicted "$link-$1-$2" "$ranks" recordedSeconds
 }
 
 record_alone() {
   local line
   read -r -a line <<<"${predict_lines[$1]}"
   echo "recording $1 at one site" >&2
-  "$root/gridspan" run --site "one:$((2 * site_ranks)):openmpi" --trace "alone-$1" -- "${line[@]}" \
-    </dev/null >/dev/null
+  "$root/gridspan" run --site "one:$((2 * line[0])):openmpi" --trace "$kept/alone-$1" \
+    -- "${line[@]:1}" </dev/null >/dev/null
 }
 
-part_predict() {
-  local examples=$root/docs/examples site_ranks=${SITE_RANKS:-1} names name link cells column
-  read -r -a names <<<"${PROGRAMS:-${predict_cases[*]}}"
-  for name in "${names[@]}"; do
-    [[ -v predict_lines[$name] ]] && continue
-    echo "PROGRAMS may hold ${predict_cases[*]}, and not $name" >&2
-    return 2
-  done
+prepare_predicted_programs() {
+  local examples=$root/docs/examples name cells
   for name in crystal flow; do
     mpicc.openmpi -O2 "$examples/$name"/*.c "$examples"/common/*.c -lm -o "$work/$name"
   done
   for cells in 10 24; do
     sed -E "s/^run\s.*/run 30/; s/ 0 10/ 0 $cells/g" /usr/share/lammps/examples/melt/in.melt >"melt-$cells"
   done
+}
+
+part_predict() {
+  local kept=${KEEP:-$work} names name link run column
+  read -r -a names <<<"${PROGRAMS:-${predict_cases[*]}}"
+  for name in "${names[@]}"; do
+    [[ -v predict_lines[$name] ]] && continue
+    echo "PROGRAMS may hold ${predict_cases[*]}, and not $name" >&2
+    return 2
+  done
+  if [[ -n ${KEEP:-} ]] && ! { [[ $kept == /* ]] && mkdir "$kept"; }; then
+    echo "KEEP must be the absolute path of a new folder, and not $kept" >&2
+    return 2
+  fi
+  prepare_predicted_programs
   for name in "${names[@]}"; do record_alone "$name"; done
 
   for link in ${LINKS:-near far}; do
     lay "$link" 2
     echo "probing the $link link" >&2
-    at_both_sites probe 1 --quick --out "$link.json" >/dev/null
-    for _ in $(seq "$repetitions"); do
-      for name in "${names[@]}"; do sample "predict-$link" "$name" predict_and_run "$name"; done
+    at_both_sites probe 1 --quick --out "$kept/$link.json" >/dev/null
+    for run in $(seq "$repetitions"); do
+      for name in "${names[@]}"; do sample "predict-$link" "$name" predict_and_run "$name" "$run"; done
     done
-    heading "$(describe "$link"); in s" "One site" Predicted Measured Error
+    heading "$(describe "$link"); in s" Ranks "One site" Predicted Measured Error
     for name in "${names[@]}"; do
       for column in alone predicted measured; do figure "predict-$link" "$name" "$column"; done | xargs |
-        awk -v name="$name" '{ printf "| %s | %.2f | %.2f | %.2f | %+.1f%% |\n", name, $1, $2, $3, 100 * ($2 / $3 - 1) }'
+        awk -v name="$name" -v ranks="${predict_lines[$name]%% *}" '{
+          printf "| %s | %d + %d | %.2f | %.2f | %.2f | %+.1f%% |\n", name, ranks, ranks, $1, $2, $3, 100 * ($2 / $3 - 1)
+        }'
     done
     echo
   done
