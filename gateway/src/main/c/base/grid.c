@@ -17,6 +17,7 @@ int gs_site_of(int endpoint) {
 }
 
 int gs_world_rank_of(int endpoint) {
+    if (endpoint < 0 || endpoint >= gs_grid.fixed) return endpoint;
     if (gs_grid.separate) return endpoint - gs_grid.sites[gs_site_of(endpoint)].first;
     for (int rank = 0; gs_grid.placed && rank < gs_grid.fixed; rank++)
         if (gs_grid.placed[rank] == endpoint) return rank;

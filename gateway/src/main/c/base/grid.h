@@ -29,8 +29,7 @@ typedef struct {
     gs_site *sites;       /* in an elastic job one more follows, for all portable nodes */
     int site_count;
     gs_site here;
-    int *
-        placed; /* the endpoint of each rank of MPI_COMM_WORLD; NULL if they are the same numbers */
+    int *placed; /* with a placement, the endpoint of each rank of MPI_COMM_WORLD; else NULL */
     int64_t spare_credit, spare_window;
 
     int tag_limit;

@@ -148,8 +148,8 @@ bool gs_peer_read_body(const gs_frame *frame, void *body, size_t bytes, size_t *
 
 void gs_peer_broke_protocol(const gs_frame *frame, size_t unread) {
     if (!gs_grid.elastic || !gs_is_guest((int)frame->source))
-        gs_die(1, "rank %u sent a malformed frame (channel %d, type %d, %u bytes)", frame->source,
-               frame->channel, frame->type, frame->length);
+        gs_die(1, "rank %d sent a malformed frame (channel %d, type %d, %u bytes)",
+               gs_world_rank_of((int)frame->source), frame->channel, frame->type, frame->length);
     gs_link_read(NULL, unread);
     gs_expel(gs_peer_of((int)frame->source), "it sent a malformed frame");
 }

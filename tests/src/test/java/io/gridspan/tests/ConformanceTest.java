@@ -72,6 +72,25 @@ final class ConformanceTest {
     twoSites(program);
   }
 
+  /** The programs need the first two ranks at one site, and the last two at another. */
+  @ParameterizedTest(name = "{0}")
+  @ValueSource(
+      strings = {
+        "matching",
+        "reductions",
+        "groups",
+        "communicators",
+        "topology",
+        "intercomms",
+        "persistent",
+        "graphs"
+      })
+  @Tag("long")
+  void scatteredRanks(String program) throws IOException {
+    Job job = here.job("a:3:openmpi b:3:mpich c:1:mpich");
+    pass(job.with("--placement", here.write("placement", "a: 2,5-6\nb: 0-1,4\nc: 3")), program);
+  }
+
   @Test
   void callsThatOpenMpiLacks() throws IOException {
     pass("a:2:mpich b:3:mpich", "mpi4");
@@ -92,8 +111,11 @@ final class ConformanceTest {
   }
 
   private void pass(String sites, String name) throws IOException {
-    Job job =
-        here.job(sites).running(SANITIZE ? Programs.sanitized(name) : Programs.c(name), "{site}");
+    pass(here.job(sites), name);
+  }
+
+  private void pass(Job job, String name) throws IOException {
+    job.running(SANITIZE ? Programs.sanitized(name) : Programs.c(name), "{site}");
     Command command = job.whole().env("CONFORMANCE_VERBOSE", 1);
     job.passed(SANITIZE ? Sanitizer.run(here, command) : command.run());
   }

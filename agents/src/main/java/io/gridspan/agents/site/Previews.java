@@ -19,7 +19,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Sends the first site's preview.png as a result while the job runs, whenever it has changed. */
+/** At rank 0's site, sends preview.png as a result whenever the running job has changed it. */
 final class Previews {
   private static final Duration PAUSE = Duration.ofSeconds(1);
   private static final Path NAME = Path.of(Preview.PATH);
@@ -28,7 +28,7 @@ final class Previews {
   private final PartFolder folder;
   private long nextNs = System.nanoTime();
   private String sent = "";
-  private @Nullable Boolean isFirstSite;
+  private @Nullable Boolean hasRankZero;
   private @Nullable Baseline baseline;
 
   Previews(AgentApi api, PartFolder folder) {
@@ -59,11 +59,10 @@ final class Previews {
   }
 
   private boolean isWanted(BasicFileAttributes about) throws IOException {
-    if (isFirstSite == null) {
-      Task task = folder.assignment().read().orElseThrow(IOException::new).task();
-      isFirstSite = task.visit() == null && task.sites().get(0).name().equals(task.site());
+    if (hasRankZero == null) {
+      hasRankZero = folder.assignment().read().orElseThrow(IOException::new).task().hasRankZero();
     }
-    if (!isFirstSite || !about.isRegularFile() || about.size() > Preview.MAX_BYTES) {
+    if (!hasRankZero || !about.isRegularFile() || about.size() > Preview.MAX_BYTES) {
       return false;
     }
     if (baseline == null) {

@@ -49,8 +49,8 @@ final class LaunchScript {
       }
     }
     Path jobFile = enclosure.place(part.run()).resolve(part.folder().jobFile().getFileName());
-    boolean hasRankZero = part.index() == part.placement().siteOf(0);
-    String input = hasRankZero && !work.stdin().isEmpty() ? "./" + work.stdin() : "/dev/null";
+    boolean hasInput = part.task().hasRankZero() && !work.stdin().isEmpty();
+    String input = hasInput ? "./" + work.stdin() : "/dev/null";
     List<String> words =
         LaunchCommand.words(launcher, library.keeper(), jobFile, prepared.program());
     return script.code("exec " + Words.join(words) + " <" + Script.quote(input));

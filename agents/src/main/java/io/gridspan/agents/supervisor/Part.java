@@ -25,17 +25,12 @@ record Part(PartFolder folder, Assignment assignment, Spool spool, Reporter repo
     return task().settings().scheduler() == SiteSettings.Scheduler.SLURM;
   }
 
-  /** No site has an address here; they come with the order to start. */
   Sites sites() {
-    return new Sites(
-        task().sites().stream()
-            .map(site -> new Site(site.name(), site.ranks(), Optional.empty(), Optional.empty()))
-            .toList());
+    return placement().sites();
   }
 
   Placement placement() {
-    String text = task().work().placement();
-    return text.isEmpty() ? Placement.inOrder(sites()) : Placement.parse(text, sites());
+    return task().placement();
   }
 
   int index() {

@@ -1,10 +1,14 @@
 package io.gridspan.core.agent;
 
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.RelayTicket;
+import io.gridspan.core.job.Site;
+import io.gridspan.core.job.Sites;
 import io.gridspan.core.job.SlurmOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +43,19 @@ public record Task(
 
   public boolean wantsTrace() {
     return traceBytes > 0;
+  }
+
+  /** No site has an address in it; they come with the order to start. */
+  public Placement placement() {
+    List<Site> list =
+        sites.stream()
+            .map(member -> new Site(member.name, member.ranks, Optional.empty(), Optional.empty()))
+            .toList();
+    return Placement.parseOrInOrder(work.placement, new Sites(list));
+  }
+
+  public boolean hasRankZero() {
+    return visit == null && sites.get(placement().siteOf(0)).name.equals(site);
   }
 
   /** One site of the job. Their order numbers the ranks, unless the work has a placement. */

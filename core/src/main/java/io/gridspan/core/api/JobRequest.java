@@ -126,13 +126,22 @@ public record JobRequest(
         placement);
   }
 
+  /** Which site has each rank, whether or not the job chose that. */
+  public Placement ranks() {
+    return Placement.parseOrInOrder(placement, sitesOf(sites));
+  }
+
+  private static Sites sitesOf(List<SiteRequest> shares) {
+    return new Sites(shares.stream().map(SiteRequest::toSite).toList());
+  }
+
   /** Returns it in its usual form. */
   private static String checkPlacement(@Nullable String text, List<SiteRequest> shares) {
     if (text == null || text.isBlank()) {
       return "";
     }
     Texts.any(text, "the placement", MAX_PLACEMENT_CHARS);
-    Sites sites = new Sites(shares.stream().map(SiteRequest::toSite).toList());
+    Sites sites = sitesOf(shares);
     try {
       Placement placement = Placement.parse(text, sites);
       placement.requireRunnable();

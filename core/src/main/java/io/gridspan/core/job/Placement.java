@@ -102,6 +102,11 @@ public final class Placement {
     return new Placement(sites, siteOfRank);
   }
 
+  /** For the text in a job's description, which is empty if the job has no placement. */
+  public static Placement parseOrInOrder(String text, Sites sites) {
+    return text.isEmpty() ? inOrder(sites) : parse(text, sites);
+  }
+
   private static void place(String line, Sites sites, BitSet listed, int[] siteOfRank) {
     int colon = line.indexOf(':');
     require(

@@ -3,6 +3,7 @@ package io.gridspan.portal.jobs;
 import io.gridspan.core.Texts;
 import io.gridspan.core.api.FileView;
 import io.gridspan.core.api.Page;
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Preview;
 import io.gridspan.portal.common.Attachments;
 import io.gridspan.portal.common.Paging;
@@ -47,16 +48,17 @@ public class JobFiles {
     return list(rows.visible(caller, job), "site <> ''", paging);
   }
 
-  /** The first site's preview.png, as it is now. */
+  /** The preview.png of rank 0's site, as it is now. */
   public Optional<FileView> preview(Caller caller, long job) {
-    rows.visible(caller, job);
+    Placement ranks = rows.visible(caller, job).request().ranks();
     return db
         .createQuery(
             """
             select f from Part p join JobFile f on f.jobId = p.jobId and f.site = p.site
-            where p.jobId = :job and p.place = 0 and f.path = :path and f.size <= :most""",
+            where p.jobId = :job and p.place = :place and f.path = :path and f.size <= :most""",
             JobFile.class)
         .setParameter("job", job)
+        .setParameter("place", ranks.siteOf(0))
         .setParameter("path", Preview.PATH)
         .setParameter("most", (long) Preview.MAX_BYTES)
         .getResultList()

@@ -5,6 +5,7 @@ import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;
 import io.gridspan.core.api.TraceView;
 import io.gridspan.core.api.Visibility;
+import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Words;
 import io.gridspan.core.trace.metadata.Field;
 import io.gridspan.portal.common.Sizes;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Values as pages show them. Templates know it as "show". */
 public final class Wording {
+  private static final int MAX_RANGES_CHARS = 24;
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
@@ -100,10 +102,13 @@ public final class Wording {
   }
 
   /** Which ranks of MPI_COMM_WORLD the part at this place has. */
-  public String ranks(List<JobView.PartView> parts, int place) {
-    int first = parts.stream().limit(place).mapToInt(JobView.PartView::ranks).sum();
-    int last = first + parts.get(place).ranks() - 1;
-    return first == last ? "rank " + first : "ranks " + first + "–" + last;
+  public String ranks(Placement placement, int place) {
+    int count = placement.sites().get(place).ranks();
+    String ranges = placement.rangesOf(place).replace('-', '–');
+    if (ranges.length() > MAX_RANGES_CHARS) {
+      return count + " ranks";
+    }
+    return (count == 1 ? "rank " : "ranks ") + ranges;
   }
 
   /** What tells a trace from others of its name in a list. */

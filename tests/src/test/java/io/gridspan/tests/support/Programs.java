@@ -63,7 +63,8 @@ public final class Programs {
 
   /** A folder of docs/examples. */
   public static String example(String name) {
-    return compile(name, "mpicc", EXAMPLES.resolve(name + "/main.c").toString(), partsOf(name));
+    String main = EXAMPLES.resolve(name + "/main.c").toString();
+    return compile("example-" + name, "mpicc", main, partsOf(name));
   }
 
   /** A test program that takes the place of an example's main.c. */

@@ -105,7 +105,7 @@ class DownloadApi {
   }
 
   @GetMapping("/preview")
-  @Operation(summary = "The first site's preview.png, which may change while the job runs")
+  @Operation(summary = "The preview.png of rank 0's site, which may change while the job runs")
   void preview(
       @AuthenticationPrincipal Caller caller, @PathVariable long job, HttpServletResponse response)
       throws IOException {
