@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "data/op.h"
+#include "data/scratch.h"
 #include "elastic/loose.h"
 #include "p2p/completion.h"
 #include "p2p/internal.h"
@@ -48,7 +49,7 @@ struct gs_schedule {
     gs_lane_function *build;
     void *state;
     steps first_copies, last_copies;
-    pointers memory, types;
+    pointers memory, buffers, types;
 };
 
 struct gs_lane {
@@ -57,7 +58,7 @@ struct gs_lane {
     steps steps;
     size_t next;
     int pending;
-    pointers memory;
+    pointers memory, buffers;
 };
 
 /* Doubles at each power of two, so no capacity need be kept. */
@@ -76,15 +77,15 @@ static void *add_pointer(pointers *list, void *item) {
     return list->items[list->count++] = item;
 }
 
-static void free_all(pointers list) {
-    for (size_t i = 0; i < list.count; i++) free(list.items[i]);
+static void release_all(pointers list, void (*release)(void *)) {
+    for (size_t i = 0; i < list.count; i++) release(list.items[i]);
     free(list.items);
 }
 
-static gs_data buffer_in(pointers *memory, gs_type *type, int64_t count) {
+static gs_data buffer_in(pointers *buffers, gs_type *type, int64_t count) {
     void *allocation;
     gs_data data = gs_data_allocate(type, count, &allocation);
-    add_pointer(memory, allocation);
+    add_pointer(buffers, allocation);
     return data;
 }
 
@@ -98,7 +99,8 @@ static void destroy(gs_schedule *plan) {
     free(plan->types.items);
     free(plan->first_copies.items);
     free(plan->last_copies.items);
-    free_all(plan->memory);
+    release_all(plan->memory, free);
+    release_all(plan->buffers, gs_scratch_give);
     free(plan);
 }
 
@@ -145,7 +147,8 @@ static void advance(gs_lane *lane) {
     if (lane->pending > 0) return;
     plan->ended++;
     free(lane->steps.items);
-    free_all(lane->memory);
+    release_all(lane->memory, free);
+    release_all(lane->buffers, gs_scratch_give);
     free(lane);
 }
 
@@ -287,7 +290,7 @@ void *gs_plan_alloc(gs_schedule *plan, size_t count, size_t size) {
 }
 
 gs_data gs_plan_buffer(gs_schedule *plan, gs_type *type, int64_t count) {
-    return buffer_in(&plan->memory, type, count);
+    return buffer_in(&plan->buffers, type, count);
 }
 
 int gs_plan_data(gs_schedule *plan, const void *base, MPI_Count count, MPI_Datatype type,
@@ -335,7 +338,7 @@ void *gs_lane_alloc(gs_lane *lane, size_t count, size_t size) {
 }
 
 gs_data gs_lane_buffer(gs_lane *lane, gs_data like) {
-    return buffer_in(&lane->memory, like.type, like.count);
+    return buffer_in(&lane->buffers, like.type, like.count);
 }
 
 void gs_lane_send(gs_lane *lane, gs_data data, int rank) {

@@ -1,16 +1,23 @@
 #include "coll/tree.h"
 
+#include "base/fail.h"
+
+/* Each level of a tree has to wake its ranks, so one that spreads is wide. */
+enum { SPREAD_RADIX = 4 };
+
 void gs_tree_spread(gs_lane *lane, const gs_team *team, int root, gs_data data) {
     int size = team->size, place = (gs_team_place(gs_lane_comm(lane), team) - root + size) % size;
     int reach = 1;
-    while (reach < size && !(place & reach)) reach *= 2;
+    while (reach < size && place % (reach * SPREAD_RADIX) == 0) reach *= SPREAD_RADIX;
     if (place > 0) {
-        gs_lane_receive(lane, data, team->ranks[(place - reach + root) % size]);
+        int parent = place - place % (reach * SPREAD_RADIX);
+        gs_lane_receive(lane, data, team->ranks[(parent + root) % size]);
         gs_lane_wait(lane);
     }
-    while ((reach /= 2) > 0)
-        if (place + reach < size)
-            gs_lane_send(lane, data, team->ranks[(place + reach + root) % size]);
+    while ((reach /= SPREAD_RADIX) > 0)
+        for (int child = place + reach; child < GS_MIN(size, place + reach * SPREAD_RADIX);
+             child += reach)
+            gs_lane_send(lane, data, team->ranks[(child + root) % size]);
 }
 
 gs_data gs_tree_combine(gs_lane *lane, const gs_team *team, gs_data input) {

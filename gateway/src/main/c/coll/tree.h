@@ -1,4 +1,4 @@
-/* The binomial trees inside a site that the two-level schedules are made of: log2(n) rounds. */
+/* The trees inside a site that the two-level schedules are made of. */
 #pragma once
 
 #include "coll/schedule.h"

@@ -5,6 +5,7 @@
 
 #include "base/errors.h"
 #include "base/grid.h"
+#include "data/scratch.h"
 
 enum { COPY_TAG = 0, GIBIBYTE = 1 << 30 };
 
@@ -28,7 +29,7 @@ gs_data gs_data_allocate(gs_type *type, int64_t count, void **allocation) {
     int64_t highest = type->true_lb + type->true_extent + GS_MAX(stride, 0);
     /* A program's operation may copy whole structures, padding included, and needs them aligned. */
     int64_t padding = GS_MIN(llabs(type->extent), 4096), start = (lowest - padding) & ~(int64_t)15;
-    *allocation = gs_alloc((size_t)(highest + padding - start));
+    *allocation = gs_scratch_take((size_t)(highest + padding - start));
     return (gs_data){gs_offset(*allocation, -start), count, type};
 }
 

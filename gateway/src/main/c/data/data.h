@@ -30,7 +30,7 @@ static inline gs_data gs_slice(gs_data data, int64_t first, int64_t count) {
 int gs_data_describe(MPI_Comm comm, const void *base, MPI_Count count, MPI_Datatype type,
                      gs_data *data);
 
-/* Memory for `count` elements in the type's own layout. The caller frees *allocation. */
+/* Memory for `count` elements in the type's own layout. *allocation is for gs_scratch_give. */
 gs_data gs_data_allocate(gs_type *type, int64_t count, void **allocation);
 
 void gs_pack(gs_data from, char *to);

@@ -1,8 +1,8 @@
 /* This library's own messages inside a site, all on one shadow communicator.
  *
  * A native tag is too short for a context and an operation, so each message starts with a header
- * that goes to the arbiter. A small payload rides in the header; a large one follows under a tag of
- * its own, and the site's MPI moves it once the receive is known. */
+ * that goes to the arbiter. A small payload rides in one header or a few; a large one follows under
+ * a tag of its own, and the site's MPI moves it once the receive is known. */
 #pragma once
 
 #include "p2p/request.h"
