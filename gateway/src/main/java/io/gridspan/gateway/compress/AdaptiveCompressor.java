@@ -14,15 +14,15 @@ public final class AdaptiveCompressor {
   /** A method must save this share of the time, or noise would switch it on and off. */
   private static final double MIN_GAIN = 0.05;
 
-  /**
-   * Time that the link hides is still taken from the ranks, so of two close plans the faster wins.
-   */
-  private static final double PROCESSOR_WEIGHT = 0.8;
-
   /** Unless a yield this good would pay for a survey and a shuffle, no survey is made. */
   private static final double HOPED_KEPT = 0.25;
 
   private static final double SURVEY_NS = 20_000;
+
+  /** After such a pause the caches are cold, and a chunk costs the two gateways up to this long. */
+  private static final long PAUSE_NS = 5_000_000;
+
+  private static final double COLD_START_NS = 750_000;
 
   /** For zeros and other runs of one value, which are compressed on any link. */
   private static final Plan RUNS = new Plan.Whole(false, Plan.NOTHING_LEFT / 2);
@@ -44,6 +44,7 @@ public final class AdaptiveCompressor {
   private final ByteBufAllocator allocator;
   private final LongSupplier clockNs;
   private final Pace[] paces = {new Pace(), new Pace(), new Pace(), new Pace()};
+  private long lastChunkNs;
 
   public AdaptiveCompressor(
       Codec codec, LinkCost link, ByteBufAllocator allocator, LongSupplier clockNs) {
@@ -51,6 +52,7 @@ public final class AdaptiveCompressor {
     this.link = link;
     this.allocator = allocator;
     this.clockNs = clockNs;
+    lastChunkNs = clockNs.getAsLong();
   }
 
   /** Returns null if the bytes after the chunk's header should travel as they are. */
@@ -61,7 +63,7 @@ public final class AdaptiveCompressor {
     }
     ByteBuf body = chunk.slice(chunk.readerIndex() + headerBytes, size);
     boolean runs = isRuns(body);
-    if (!(runs || isWorthSurvey(size)) || !codec.isAvailable()) {
+    if (!(runs || (isWorthSurvey(size) && outweighsColdStart(size))) || !codec.isAvailable()) {
       return null;
     }
     Plan plan = runs ? RUNS : choose(codec.plans(body, element), size);
@@ -71,14 +73,22 @@ public final class AdaptiveCompressor {
     ByteBuf out = allocator.directBuffer(headerBytes + Codec.bound(size)).writerIndex(headerBytes);
     long startNs = clockNs.getAsLong();
     codec.compress(plan, element, body, out);
-    long elapsedNs = clockNs.getAsLong() - startNs;
-    pace(plan.method(), size).onTimed((double) elapsedNs, plan.nominalNs(size) * size);
+    lastChunkNs = clockNs.getAsLong();
+    pace(plan.method(), size)
+        .onTimed((double) (lastChunkNs - startNs), plan.nominalNs(size) * size);
     if (out.readableBytes() >= chunk.readableBytes()) {
       out.release();
       return null;
     }
     // A tiny result may wait in a queue, and must not pin the room that the worst case needed.
     return new Compressed(plan.method(), out.readableBytes() < size / 2 ? shrink(out) : out);
+  }
+
+  private boolean outweighsColdStart(int size) {
+    long nowNs = clockNs.getAsLong();
+    boolean cold = nowNs - lastChunkNs > PAUSE_NS;
+    lastChunkNs = nowNs;
+    return !cold || (1 - HOPED_KEPT) * size * link.uncompressed() > COLD_START_NS;
   }
 
   private boolean isWorthSurvey(int size) {
@@ -119,7 +129,7 @@ public final class AdaptiveCompressor {
     for (Plan plan : plans) {
       double slowness = paced ? pace(plan.method(), size).slowness() : 1;
       double compressNs = slowness * plan.nominalNs(size);
-      double ns = link.compressed(plan.kept(), compressNs) + PROCESSOR_WEIGHT * compressNs;
+      double ns = link.compressed(plan.kept(), compressNs);
       if (ns <= leastNs) {
         best = plan;
         leastNs = ns;

@@ -11,12 +11,16 @@ final class Differences {
    */
   static final long BIAS = 0x8080808080808080L;
 
+  /** So many orders are taken in one pass over a column. Higher ones take a second. */
+  static final int ORDERS_PER_PASS = 3;
+
   /** All ones if differences of that order are taken, so that one loop serves every order. */
   private final long firstMask;
 
   private final long secondMask;
   private final long thirdMask;
   private final int stride;
+  private final long bias;
 
   /** The column's last value, and its last first and second differences. */
   private long lastValue;
@@ -24,11 +28,12 @@ final class Differences {
   private long lastFirst;
   private long lastSecond;
 
-  private Differences(Layout layout) {
-    firstMask = layout.order() >= 1 ? -1 : 0;
-    secondMask = layout.order() >= 2 ? -1 : 0;
-    thirdMask = layout.order() >= 3 ? -1 : 0;
-    stride = layout.stride();
+  private Differences(int orders, int stride, boolean isLastPass) {
+    firstMask = orders >= 1 ? -1 : 0;
+    secondMask = orders >= 2 ? -1 : 0;
+    thirdMask = orders >= 3 ? -1 : 0;
+    this.stride = stride;
+    bias = isLastPass ? BIAS & firstMask : 0;
   }
 
   static void take(Words words, Layout layout) {
@@ -44,16 +49,24 @@ final class Differences {
     if (layout.order() == 0 && stride == 1) {
       return;
     }
+    int higherOrders = layout.order() - ORDERS_PER_PASS;
     int start = 0;
     for (int column = 0; column < stride; column++) {
-      Differences differences = new Differences(layout);
+      Differences low = new Differences(layout.order(), stride, higherOrders <= 0);
+      Differences high = new Differences(higherOrders, 1, true);
       int columnEnd = start + (words.count() - column + stride - 1) / stride;
       for (int at = column; start < columnEnd; at += Words.STEPS_PER_CALL * stride) {
         int end = Math.min(columnEnd, start + Words.STEPS_PER_CALL);
         if (taking) {
-          differences.subtract(words.values(), at, words.spare(), start, end);
+          low.subtract(words.values(), at, words.spare(), start, end);
+          if (higherOrders > 0) {
+            high.subtract(words.spare(), start, words.spare(), start, end);
+          }
         } else {
-          differences.add(words.spare(), at, words.values(), start, end);
+          if (higherOrders > 0) {
+            high.add(words.values(), start, words.values(), start, end);
+          }
+          low.add(words.spare(), at, words.values(), start, end);
         }
         start = end;
       }
@@ -65,7 +78,6 @@ final class Differences {
     long value = lastValue;
     long first = lastFirst;
     long second = lastSecond;
-    long bias = BIAS & firstMask;
     for (int i = start; i < end; i++, at += stride) {
       long nextValue = records[at];
       long nextFirst = nextValue - (value & firstMask);
@@ -82,7 +94,6 @@ final class Differences {
     long value = lastValue;
     long first = lastFirst;
     long second = lastSecond;
-    long bias = BIAS & firstMask;
     for (int i = start; i < end; i++, at += stride) {
       second = (second & thirdMask) + (columns[i] - bias);
       first = (first & secondMask) + second;

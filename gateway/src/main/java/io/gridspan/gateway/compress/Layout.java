@@ -14,7 +14,7 @@ import java.nio.ByteBuffer;
 record Layout(int width, int stride, int order, int packed) {
   static final int BYTES = 4;
   static final int MAX_STRIDE = 32;
-  static final int MAX_ORDER = 3;
+  static final int MAX_ORDER = 2 * Differences.ORDERS_PER_PASS;
 
   static Layout read(ByteBuffer in) {
     int width = Byte.toUnsignedInt(in.get());

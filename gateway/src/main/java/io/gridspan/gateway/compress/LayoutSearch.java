@@ -1,6 +1,7 @@
 package io.gridspan.gateway.compress;
 
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Finds a chunk's best {@link Layout} from a sample: the stride and order by the lengths of the
@@ -29,6 +30,7 @@ final class LayoutSearch {
   /** By order. An element is kept in a long's high bytes, where it overflows as it would alone. */
   private final long[][] samples = new long[Layout.MAX_ORDER + 1][Entropy.MAX_SAMPLES];
 
+  private final long[] recent = new long[Layout.MAX_ORDER + 1];
   private final int[] strideBits = new int[Layout.MAX_STRIDE + 1];
   private int widthShift;
   private long elementMask;
@@ -37,7 +39,8 @@ final class LayoutSearch {
     this.words = words;
   }
 
-  Plan best(int width, int size) {
+  /** The best with one pass of differences at most, and a better one with two if there is one. */
+  List<Plan> best(int width, int size) {
     widthShift = Integer.numberOfTrailingZeros(width);
     elementMask = -1L << (Long.SIZE - width * Byte.SIZE);
     int elements = words.count() * Long.BYTES / width;
@@ -46,13 +49,12 @@ final class LayoutSearch {
     for (int i = 0; i < count; i++) {
       sample(i, Sample.position(i, count, elements), stride);
     }
-    int order = bestOrder(count);
+    int low = bestOrder(1, Differences.ORDERS_PER_PASS, count);
+    int high = low == Differences.ORDERS_PER_PASS ? bestOrder(low, Layout.MAX_ORDER, count) : low;
     Plan unchanged = estimate(width, 1, 0, count, size);
-    for (int i = 0; i < count; i++) {
-      samples[order][i] += Differences.BIAS & elementMask;
-    }
-    Plan differences = estimate(width, stride, order, count, size);
-    return differences.kept() < unchanged.kept() - MIN_DIFFERENCES_GAIN ? differences : unchanged;
+    Plan onePass = estimate(width, stride, low, count, size);
+    Plan quick = onePass.kept() < unchanged.kept() - MIN_DIFFERENCES_GAIN ? onePass : unchanged;
+    return high > low ? List.of(quick, estimate(width, stride, high, count, size)) : List.of(quick);
   }
 
   private int bestStride(int elements) {
@@ -77,21 +79,22 @@ final class LayoutSearch {
   }
 
   private void sample(int i, int at, int stride) {
-    long value = element(at);
-    long back1 = element(at - stride);
-    long back2 = element(at - 2 * stride);
-    long back3 = element(at - 3 * stride);
-    samples[0][i] = value;
-    samples[1][i] = value - back1;
-    samples[2][i] = value - 2 * back1 + back2;
-    samples[3][i] = value - 3 * back1 + 3 * back2 - back3;
+    for (int back = 0; back <= Layout.MAX_ORDER; back++) {
+      recent[back] = element(at - back * stride);
+    }
+    for (int order = 0; order <= Layout.MAX_ORDER; order++) {
+      samples[order][i] = recent[0];
+      for (int back = 0; back < Layout.MAX_ORDER - order; back++) {
+        recent[back] -= recent[back + 1];
+      }
+    }
   }
 
   /** By the spread of the differences, since a constant slope costs nothing. */
-  private int bestOrder(int count) {
-    int best = 1;
+  private int bestOrder(int lowest, int highest, int count) {
+    int best = lowest;
     int leastBits = Integer.MAX_VALUE;
-    for (int order = 1; order <= Layout.MAX_ORDER; order++) {
+    for (int order = lowest; order <= highest; order++) {
       int sum = 0;
       for (int i = 1; i < count; i++) {
         sum += bits(samples[order][i] - samples[order][i - 1]);
@@ -104,7 +107,11 @@ final class LayoutSearch {
     return best;
   }
 
+  /** Once for each order, since it adds the bias to the samples. */
   private Plan estimate(int width, int stride, int order, int count, int size) {
+    for (int i = 0; order > 0 && i < count; i++) {
+      samples[order][i] += Differences.BIAS & elementMask;
+    }
     int planeBytes = words.count() * Long.BYTES / width;
     double bytes = Codec.CHECKSUM_BYTES + Layout.BYTES + Words.headBytes(size);
     int packed = 0;

@@ -11,6 +11,11 @@ public final class LinkCost {
   /** Expanding takes about this share of the time that compressing took. */
   private static final double EXPAND_SHARE = 0.4;
 
+  /**
+   * Time that the link hides is still taken from the ranks, so of two close plans the faster wins.
+   */
+  private static final double HIDDEN_WEIGHT = 0.8;
+
   /** Sparing a shared network seven eighths of the bytes is worth some processor time. */
   private static final double HIGH_YIELD = 1.0 / 8;
 
@@ -56,6 +61,7 @@ public final class LinkCost {
     double codecNs = compressNs * (1 + EXPAND_SHARE) * (kept <= HIGH_YIELD ? 0.5 : 1);
     // Receiving costs the other gateway about what sending costs this one.
     double transportNs = 2 * Math.max(sendNs.get(), USUAL_SEND_NS);
-    return Math.max(kept * Math.max(networkNs.get(), pathNs), kept * transportNs + codecNs);
+    double linkNs = kept * Math.max(networkNs.get(), pathNs) + HIDDEN_WEIGHT * compressNs;
+    return Math.max(linkNs, kept * transportNs + codecNs);
   }
 }

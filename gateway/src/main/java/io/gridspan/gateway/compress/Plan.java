@@ -34,7 +34,7 @@ sealed interface Plan {
 
   /** {@code busyPlanes} are the packed ones that are more than a few runs. */
   record Shuffled(Layout layout, double kept, int busyPlanes) implements Plan {
-    private static final double DIFFERENCES_NS = 0.3;
+    private static final double DIFFERENCES_NS = 0.4;
     private static final double HUFFMAN_NS = 3;
 
     @Override
@@ -45,7 +45,7 @@ sealed interface Plan {
     @Override
     public double nominalNs(int size) {
       return SHUFFLE_NS
-          + (layout.order() > 0 ? DIFFERENCES_NS : 0)
+          + DIFFERENCES_NS * Math.ceil((double) layout.order() / Differences.ORDERS_PER_PASS)
           + HUFFMAN_NS * busyPlanes / layout.width()
           + ZSTD_CALL_NS * Integer.bitCount(layout.packed()) / size;
     }

@@ -38,9 +38,10 @@ final class Survey {
     }
     int width = width(element);
     for (int tried : width == 1 ? UNTYPED_WIDTHS : new int[] {width}) {
-      Plan shuffled = layouts.best(tried, size);
-      if (width > 1 || shuffled.kept() < UNTYPED_MARGIN * whole.kept()) {
-        plans.add(shuffled);
+      for (Plan shuffled : layouts.best(tried, size)) {
+        if (width > 1 || shuffled.kept() < UNTYPED_MARGIN * whole.kept()) {
+          plans.add(shuffled);
+        }
       }
     }
     return plans;

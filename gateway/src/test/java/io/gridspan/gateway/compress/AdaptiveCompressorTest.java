@@ -162,14 +162,35 @@ class AdaptiveCompressorTest {
 
   @Test
   void searchesHarderOnASlowerLink() {
-    codecNsPerByte = 3;
-    byte[] text = Data.TEXT.bytes(CHUNK_BYTES, 1);
-    linkTakes(9);
-    Sent quick = send(text, Data.TEXT.element);
+    codecNsPerByte = 1;
+    byte[] sparse = Data.SPARSE.bytes(256 * 1024, 1);
+    linkTakes(6);
+    Sent quick = send(sparse, Data.SPARSE.element);
     linkTakes(400);
-    Sent thorough = send(text, Data.TEXT.element);
+    Sent thorough = send(sparse, Data.SPARSE.element);
     assertThat(List.of(quick.method(), thorough.method())).containsOnly(Method.ZSTD);
     assertThat(thorough.ratio()).isGreaterThan(1.2 * quick.ratio());
+  }
+
+  @Test
+  void aLoneSmallChunkIsCompressedOnlyOnASlowLink() {
+    linkTakes(8);
+    clockNs += 1_000_000_000;
+    assertThat(sendMany(smoothField(), 2)).containsExactly(Method.NONE, Method.PLANES);
+    linkTakes(400);
+    clockNs += 1_000_000_000;
+    assertThat(sendMany(smoothField(), 1)).containsExactly(Method.PLANES);
+  }
+
+  @Test
+  void takesHigherDifferencesOfAVerySmoothField() {
+    linkTakes(400);
+    ByteBuffer wave = ByteBuffer.allocate(CHUNK_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    for (int i = 0; wave.hasRemaining(); i++) {
+      wave.putDouble(3 + Math.cos(i / 300.0) / 2);
+    }
+    // Third differences leave 26 bits of each 64.
+    assertThat(send(wave.array(), DOUBLES).ratio()).isGreaterThan(4);
   }
 
   @Test

@@ -170,7 +170,7 @@ class CodecTest implements AutoCloseable {
     assertRefused(body, -1, "the limit is 262224");
     for (byte[] layout :
         new byte[][] {
-          {3, 1, 0, 0}, {16, 1, 0, 0}, {8, 0, 0, 0}, {8, 33, 0, 0}, {8, 1, 4, 0}, {4, 1, 0, 16}
+          {3, 1, 0, 0}, {16, 1, 0, 0}, {8, 0, 0, 0}, {8, 33, 0, 0}, {8, 1, 7, 0}, {4, 1, 0, 16}
         }) {
       assertRefused(layout, 64, "the impossible Layout[width=" + layout[0]);
     }
