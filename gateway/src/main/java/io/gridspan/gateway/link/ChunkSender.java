@@ -58,6 +58,11 @@ final class ChunkSender implements FrameTarget, PacketSender.Source {
     return chunk == null ? null : encode(chunk);
   }
 
+  @Override
+  public int bulkWaiting() {
+    return lanes.bulkChunks();
+  }
+
   void close() {
     closed = true;
     lanes.clear();

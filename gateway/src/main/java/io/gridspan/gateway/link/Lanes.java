@@ -47,13 +47,16 @@ final class Lanes {
 
   private long plainChunksSent;
   private long queuedBytes;
+  private int bulkChunks;
 
   Lanes(ByteBufAllocator allocator) {
     this.allocator = allocator;
   }
 
   void add(ByteBuf buffer, int index, int size) {
-    ArrayDeque<Chunk> queue = Frames.isBulk(buffer, index) ? flow(flowOf(buffer, index)) : plain;
+    boolean isBulk = Frames.isBulk(buffer, index);
+    ArrayDeque<Chunk> queue = isBulk ? flow(flowOf(buffer, index)) : plain;
+    int chunksBefore = queue.size();
     Chunk chunk = queue.peekLast();
     if (index >= Frames.HEADER_BYTES && Frames.isWorthKeeping(buffer, size)) {
       int start = index - Frames.HEADER_BYTES;
@@ -73,6 +76,7 @@ final class Lanes {
       chunk.element = Frames.element(buffer, index);
     }
     queuedBytes += size;
+    bulkChunks += isBulk ? queue.size() - chunksBefore : 0;
   }
 
   /** The caller releases the chunk's bytes. */
@@ -95,6 +99,7 @@ final class Lanes {
       return null;
     }
     Chunk next = flow.remove();
+    bulkChunks--;
     flows.remove(key);
     if (!flow.isEmpty()) {
       flows.put(key, flow);
@@ -106,6 +111,10 @@ final class Lanes {
 
   long queuedBytes() {
     return queuedBytes;
+  }
+
+  int bulkChunks() {
+    return bulkChunks;
   }
 
   void clear() {

@@ -10,9 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Pings the other end to measure a link's outgoing direction, and limits what is sent by that. */
 final class Pilot implements PacketSender.Limits {
-  /** With less than this in flight, a ping waits behind nothing of ours. */
-  private static final int QUIET_BYTES = 8 * 1024;
-
   /** On a short path, a round of one round trip would cost more than it tells. */
   private static final long SHORT_PATH_ROUND_NS = 50_000_000;
 
@@ -21,17 +18,19 @@ final class Pilot implements PacketSender.Limits {
   private final PathMeter meter = new PathMeter();
   private final Probe probe = new Probe(meter);
   private final BooleanSupplier hasBacklog;
+  private final LongSupplier tcpTripNs;
   private final LongSupplier clockNs;
   private int lastPing;
   private boolean awaitingAnswer;
   private int secondsSincePing;
-  private boolean pingWasQuiet;
+  private long bytesAheadOfPing;
   private long pingNs;
   private long roundStartNs;
   private long roundBytes;
   private boolean backlogAtRoundStart;
 
-  Pilot(BooleanSupplier hasBacklog, LongSupplier clockNs) {
+  Pilot(BooleanSupplier hasBacklog, LongSupplier tcpTripNs, LongSupplier clockNs) {
+    this.tcpTripNs = tcpTripNs;
     this.hasBacklog = hasBacklog;
     this.clockNs = clockNs;
     roundStartNs = clockNs.getAsLong();
@@ -43,7 +42,7 @@ final class Pilot implements PacketSender.Limits {
 
   /** Pings follow each other at the start and while data flows, and else go once a second. */
   LinkMessage.@Nullable Ping pingIfDue(long bytesInFlight) {
-    boolean quiet = bytesInFlight < QUIET_BYTES;
+    boolean quiet = bytesInFlight < PathMeter.QUIET_BYTES;
     if (awaitingAnswer || (quiet && secondsSincePing == 0 && meter.isSounded())) {
       return null;
     }
@@ -53,7 +52,7 @@ final class Pilot implements PacketSender.Limits {
     }
     awaitingAnswer = true;
     secondsSincePing = 0;
-    pingWasQuiet = quiet;
+    bytesAheadOfPing = bytesInFlight;
     pingNs = nowNs;
     lastPing = Math.max(1, lastPing + 1);
     return new LinkMessage.Ping(lastPing);
@@ -62,14 +61,14 @@ final class Pilot implements PacketSender.Limits {
   /** Returns whether the receipt has ended a round. */
   boolean onReceipt(LinkMessage.Receipt receipt, long settledBytes) {
     roundBytes += settledBytes;
-    probe.onAcknowledged(settledBytes);
+    long nowNs = clockNs.getAsLong();
+    probe.onAcknowledged(settledBytes, nowNs);
     if (!awaitingAnswer || receipt.ping() != lastPing) {
       return false;
     }
     awaitingAnswer = false;
-    long nowNs = clockNs.getAsLong();
     boolean backlog = hasBacklog.getAsBoolean();
-    meter.onRoundTrip(nowNs - pingNs, pingWasQuiet);
+    meter.onRoundTrip(nowNs - pingNs, bytesAheadOfPing, tcpTripNs);
     meter.onRound(roundBytes, nowNs - roundStartNs, backlogAtRoundStart && backlog);
     probe.onRound(roundBytes, nowNs - roundStartNs);
     backlogAtRoundStart = backlog;

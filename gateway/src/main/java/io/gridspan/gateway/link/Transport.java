@@ -14,6 +14,7 @@ import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -24,9 +25,6 @@ final class Transport {
 
   /** Smaller writes are mostly fixed cost, and say nothing about the cost of a byte. */
   private static final int TIMED_BYTES = 32 * 1024;
-
-  /** Less than this in flight is the small frames whose receipt can wait. */
-  private static final int PAUSE_BYTES = 8 * 1024;
 
   interface Events {
     void onMessage(LinkMessage message);
@@ -75,7 +73,7 @@ final class Transport {
             shared.codec(),
             tally.received,
             shared.frames());
-    pilot = new Pilot(() -> chunks.queuedBytes() > 0, System::nanoTime);
+    pilot = new Pilot(() -> chunks.queuedBytes() > 0, this::tcpTripNs, System::nanoTime);
     sender = new PacketSender(ALLOCATOR, chunks, pilot);
     arrivals = new Resequencer(ALLOCATOR, this::onDelivered);
     receipts = new Receipts(arrivals, pilot.meter(), shared.timer(), this::sendUnnumbered);
@@ -130,7 +128,7 @@ final class Transport {
     }
     long loadBytes = chunks.queuedBytes() + sender.bytesInFlight();
     limitPace(pilot.meter().paceBytesPerSecond(loadBytes));
-    if (stalls.hasAny() || (pilot.isLong() && loadBytes >= PAUSE_BYTES)) {
+    if (stalls.hasAny() || (pilot.isLong() && loadBytes >= PathMeter.QUIET_BYTES)) {
       stalls.look(streams, pilot.meter().roundTripNs(), sender::sendElsewhere);
     }
     if (sender.pump() && !pumpIsDue) {
@@ -210,13 +208,23 @@ final class Transport {
     hasSettledAny |= settledBytes > 0;
     if (pilot.onReceipt(receipt, settledBytes)) {
       PathMeter meter = pilot.meter();
-      cost.onRate(meter.isLong() ? meter.bytesPerNs() : 0, meter.isFull());
+      cost.onRate(meter.isLong() ? meter.bytesPerNs() : 0, meter.seemsFull());
       events.onRound();
     }
-    if (sender.bytesInFlight() < PAUSE_BYTES && chunks.queuedBytes() == 0) {
+    if (sender.bytesInFlight() < PathMeter.QUIET_BYTES && chunks.queuedBytes() == 0) {
       events.onPause();
     }
     pump();
+  }
+
+  /** The median, since a queue delays them all, and a late acknowledgement only one. */
+  private long tcpTripNs() {
+    long[] tripsNs = new long[Math.max(1, streams.size())];
+    for (int i = 0; i < streams.size(); i++) {
+      tripsNs[i] = Congestion.roundTripNs(streams.get(i).channel());
+    }
+    Arrays.sort(tripsNs);
+    return tripsNs[tripsNs.length / 2];
   }
 
   private void limitPace(long bytesPerSecond) {

@@ -61,6 +61,13 @@ public final class Congestion {
         : Long.MAX_VALUE;
   }
 
+  /** TCP's smoothed round trip, to which busy programs add nothing; 0 if unknown. */
+  public static long roundTripNs(Channel channel) {
+    return channel instanceof EpollSocketChannel socket && channel.isActive()
+        ? socket.tcpInfo().rtt() * 1000
+        : 0;
+  }
+
   /** Asks for the wanted algorithm. Returns whether the connection then keeps its speed. */
   public static boolean choose(Channel channel) {
     if (!(channel instanceof EpollSocketChannel) || !channel.isActive()) {

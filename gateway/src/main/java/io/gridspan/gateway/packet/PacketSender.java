@@ -28,6 +28,9 @@ public final class PacketSender {
   /** What fits one TLS record is cheaper to copy behind its header than to send apart from it. */
   private static final int MAX_COPIED_BYTES = 16 * 1024;
 
+  /** Streams stay in step if each has about so many packets under way. */
+  private static final int PIECES_PER_STREAM = 4;
+
   private static final int MAX_PADDING_BYTES = 256 * 1024;
 
   /** Gives the lanes' next frames, each in a buffer that the sender takes over. */
@@ -36,6 +39,9 @@ public final class PacketSender {
 
     /** The frame will not be delivered before those that {@link #pollPlain} has given. */
     @Nullable ByteBuf pollBulk();
+
+    /** How many frames {@link #pollBulk} has yet to give. */
+    int bulkWaiting();
   }
 
   /** Says how much may be sent, and hears what was. */
@@ -213,10 +219,17 @@ public final class PacketSender {
         && streams.hasWritableCarrier();
   }
 
-  /** Every stream gets a piece, since each has only its share of the path's rate. */
+  /**
+   * Every stream gets a piece, since each has only its share of the path's rate. While the frames
+   * that follow will keep them all busy, fewer and larger pieces cost less.
+   */
   private void cut(Replay lane, @Nullable ByteBuf frame, Cargo cargo) {
     if (frame != null) {
-      int pieces = Math.min(streams.carriers(), frame.readableBytes() / MIN_PIECE_BYTES);
+      long size = frame.readableBytes();
+      long following = cargo == Cargo.BULK ? size * source.bulkWaiting() : 0;
+      long share = Math.min(following, limits.windowBytes()) / streams.carriers();
+      long pieceBytes = Math.max(MIN_PIECE_BYTES, share / PIECES_PER_STREAM);
+      int pieces = (int) Math.min(streams.carriers(), size / pieceBytes);
       lane.add(frame, pieces, cargo, plain.nextSequence());
     }
   }

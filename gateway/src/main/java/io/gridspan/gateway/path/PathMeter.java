@@ -1,12 +1,16 @@
 package io.gridspan.gateway.path;
 
 import java.util.Arrays;
+import java.util.function.LongSupplier;
 
 /**
  * One direction's round trip and rate, and the window that fills the path without a long queue. It
  * is told of rounds: the time from one answered ping to the next.
  */
 public final class PathMeter {
+  /** Less than this in flight is the small frames, whose receipt can wait. */
+  public static final int QUIET_BYTES = 8 * 1024;
+
   /** Below this, one TCP stream fills any path, and gathers speed within moments. */
   private static final long LONG_ROUND_TRIP_NS = 4_000_000;
 
@@ -20,6 +24,9 @@ public final class PathMeter {
 
   /** Leaves room to find that the path has become faster. */
   private static final double PACE_GAIN = 1.8;
+
+  /** Amounts that differ by less may be the same, measured twice. */
+  private static final double MARGIN = 1.25;
 
   /** A path is believed to be long after so many pings and so much time. */
   private static final int SOUNDING_TRIPS = 4;
@@ -39,19 +46,28 @@ public final class PathMeter {
   private int queuedTrips;
   private int rateSamples;
   private long roundTripNs;
-  private boolean lastWasQueued;
+  private boolean tcpSeesQueue;
+  private boolean isLate;
+  private boolean lastWasLate;
   private long lastBytes;
   private long lastElapsedNs;
   private double bytesPerNs;
   private double fullBytesPerNs;
+  private double strainedBytesPerNs;
   private double gain = MAX_GAIN;
 
   public PathMeter() {
     Arrays.fill(quietTripsNs, Long.MAX_VALUE);
   }
 
-  /** A ping was answered. It is quiet if no bulk of this end's was ahead of it. */
-  public void onRoundTrip(long tripNs, boolean quiet) {
+  /**
+   * A ping was answered.
+   *
+   * @param bytesAhead what this end had in flight when the ping left
+   * @param tcpTripNs gives TCP's own round trip, or 0 if that is unknown
+   */
+  public void onRoundTrip(long tripNs, long bytesAhead, LongSupplier tcpTripNs) {
+    boolean quiet = bytesAhead < QUIET_BYTES;
     if (quiet || quietTrips == 0 || tripNs < roundTripNs) {
       quietTripsNs[quietTrips++ % quietTripsNs.length] = Math.max(1, tripNs);
       roundTripNs = Long.MAX_VALUE;
@@ -61,21 +77,32 @@ public final class PathMeter {
     }
     soundedNs += tripNs;
     isSounded |= !isLong() || (++trips >= SOUNDING_TRIPS && soundedNs >= SOUNDING_NS);
-    boolean queued = tripNs > roundTripNs + roundTripNs / 4 + LONG_ROUND_TRIP_NS;
-    queuedTrips = queued && !quiet ? queuedTrips + 1 : 0;
+    isLate = !quiet && isDelayed(tripNs);
+    long tcpNs = isLong() && !quiet ? tcpTripNs.getAsLong() : 0;
+    tcpSeesQueue = isDelayed(tcpNs);
+    // A connection that ends at a relay or proxy knows nothing of the queues beyond it.
+    boolean tcpIsBlind = tcpNs < roundTripNs - roundTripNs / 4;
+    // A busy gateway answers late too. What the path is known to hold makes no queue.
+    boolean queued = isLate && bytesAhead > productBytes() && (tcpSeesQueue || tcpIsBlind);
+    queuedTrips = queued ? queuedTrips + 1 : 0;
     if (queuedTrips > 0) {
       gain = Math.max(MIN_GAIN, gain * 0.8);
     }
   }
 
+  private boolean isDelayed(long tripNs) {
+    return tripNs > roundTripNs + roundTripNs / 4 + LONG_ROUND_TRIP_NS;
+  }
+
   /** So much arrived in a round. It is saturated if more was waiting from its start to its end. */
   public void onRound(long bytes, long elapsedNs, boolean saturated) {
     double rate = (double) bytes / Math.max(elapsedNs, Math.max(1, roundTripNs));
-    if (saturated || lastWasQueued) {
+    boolean strains = queuedTrips > 0 || (tcpSeesQueue && 2 * bytes > productBytes());
+    if (saturated || lastWasLate) {
       // What was held up behind one packet arrives all at once, so two rounds are taken together.
       rate = Math.min(rate, (double) (bytes + lastBytes) / Math.max(1, elapsedNs + lastElapsedNs));
     }
-    lastWasQueued = queuedTrips > 0;
+    lastWasLate = isLate;
     lastBytes = bytes;
     lastElapsedNs = elapsedNs;
     if (queuedTrips == 0 && (saturated || !isFull())) {
@@ -90,8 +117,9 @@ public final class PathMeter {
         bytesPerNs = Math.max(bytesPerNs, sample);
       }
     }
-    if (bytesPerNs > 1.25 * fullBytesPerNs) {
-      fullBytesPerNs = 0;
+    strainedBytesPerNs = strains ? bytesPerNs : strainedBytesPerNs;
+    if (bytesPerNs > MARGIN * fullBytesPerNs) {
+      fullBytesPerNs = isFull() && strains ? bytesPerNs : 0;
     }
     if (!saturated) {
       plateau.reset();
@@ -102,8 +130,15 @@ public final class PathMeter {
     }
   }
 
+  /** The rate of a probe has stopped growing. Without a queue, a processor may be the cause. */
+  void onProbeFlat() {
+    if (queuedTrips > 0) {
+      onFull();
+    }
+  }
+
   /** The present rate is all that the path gives. */
-  void onFull() {
+  private void onFull() {
     gain = isFull() ? gain : MIN_GAIN;
     fullBytesPerNs = bytesPerNs;
   }
@@ -111,6 +146,11 @@ public final class PathMeter {
   /** Whether the rate is the path's, and not only the most that has been asked of it. */
   public boolean isFull() {
     return fullBytesPerNs > 0;
+  }
+
+  /** Whether a round at about this rate has met a queue, which is a hint and no proof. */
+  public boolean seemsFull() {
+    return isFull() || bytesPerNs < MARGIN * strainedBytesPerNs;
   }
 
   /** Whether there are enough round trips for one to be free of a cold start. */

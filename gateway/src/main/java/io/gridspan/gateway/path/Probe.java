@@ -12,17 +12,24 @@ public final class Probe {
   /** So many more that the next probe is far off. */
   private static final int BURSTS_PER_ROUND_TRIP = 40;
 
+  /** Bounds the padding. Bursts that are not small beside this show TCP the path by themselves. */
+  private static final int MAX_TARGET_BYTES = 16 << 20;
+
   /** A new TCP connection sends this much at once. */
   private static final int FIRST_WINDOW_BYTES = 14 * 1024;
 
   /** The round in which it starts, and the one in which its first padding is under way. */
   private static final int ROUNDS_TO_TAKE_EFFECT = 2;
 
+  /** What is in flight over what a round trip delivered. Routers commonly queue one product. */
+  private static final double GROWTH = 1.9;
+
   private static final int MAX_ROUNDS = 20;
   private static final long MIN_REPEAT_NS = 10_000_000_000L;
 
   private final PathMeter meter;
   private final Plateau plateau = new Plateau();
+  private final RecentBytes acknowledged = new RecentBytes();
   private long burstStartNs;
   private long burstBytes;
   private long largestBurstBytes;
@@ -67,8 +74,11 @@ public final class Probe {
       return;
     }
     servedBurstBytes = largestBurstBytes;
-    if (again || !(meter.isFull() || meter.productBytes() >= FEW_BURSTS * servedBurstBytes)) {
-      targetBytes = BURSTS_PER_ROUND_TRIP * servedBurstBytes;
+    long neededBytes = FEW_BURSTS * servedBurstBytes;
+    boolean gains =
+        !meter.isFull() && meter.productBytes() < neededBytes && neededBytes <= MAX_TARGET_BYTES;
+    if (again || gains) {
+      targetBytes = Math.min(BURSTS_PER_ROUND_TRIP * servedBurstBytes, MAX_TARGET_BYTES);
       firstBytes = Math.max((long) streams * FIRST_WINDOW_BYTES, again ? 0 : meter.productBytes());
       limitBytes = firstBytes;
       reachedBytes = 0;
@@ -79,9 +89,12 @@ public final class Probe {
     }
   }
 
-  /** Like TCP, it doubles each round trip, so that little padding waits ahead of a message. */
-  public void onAcknowledged(long bytes) {
-    limitBytes = Math.min(limitBytes + bytes, 3 * Math.max(firstBytes, reachedBytes));
+  /** Like TCP, it grows with what arrives, so that little padding waits ahead of a message. */
+  public void onAcknowledged(long bytes, long nowNs) {
+    if (isRunning() && bytes > 0) {
+      long lastTripBytes = acknowledged.add(bytes, nowNs, meter.roundTripNs());
+      limitBytes = Math.max(firstBytes, (long) (GROWTH * lastTripBytes));
+    }
   }
 
   public void onRound(long bytes, long elapsedNs) {
@@ -92,7 +105,7 @@ public final class Probe {
     reachedBytes = Math.max(reachedBytes, (long) perRoundTrip);
     boolean flat = ++rounds > ROUNDS_TO_TAKE_EFFECT && plateau.isReachedWith(perRoundTrip);
     if (flat && 2 * reachedBytes < targetBytes) {
-      meter.onFull();
+      meter.onProbeFlat();
     }
     if (flat
         || (meter.isFull() && isNear(reachedBytes, meter.productBytes()))

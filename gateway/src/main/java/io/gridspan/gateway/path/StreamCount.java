@@ -14,6 +14,11 @@ public final class StreamCount {
   /** 1 Gbit/s. A stream takes many round trips to become useful, so they are opened in advance. */
   private static final double ASSUMED_BYTES_PER_NS = 0.125;
 
+  /**
+   * Rates are measured somewhat high, and a stream that opens late holds up its first transfers.
+   */
+  private static final double PROOF_OF_FASTER = 1.4;
+
   private StreamCount() {}
 
   /** The most for each link of a job with so many sites. */
@@ -31,7 +36,8 @@ public final class StreamCount {
     if (!meter.isLong() || !meter.isSounded()) {
       return LEAST;
     }
-    double product = Math.max(meter.bytesPerNs(), ASSUMED_BYTES_PER_NS) * meter.roundTripNs();
+    boolean isFaster = meter.bytesPerNs() > PROOF_OF_FASTER * ASSUMED_BYTES_PER_NS;
+    double product = (isFaster ? meter.bytesPerNs() : ASSUMED_BYTES_PER_NS) * meter.roundTripNs();
     return restarts
         ? MOST
         : (int) Math.min(MOST, 1 + Math.max(1, Math.round(product / BYTES_PER_STREAM)));

@@ -78,6 +78,7 @@ class ChunksTest {
         chunk.release();
       }
     }
+    assertThat(sender.bulkWaiting()).isZero();
     return chunks;
   }
 

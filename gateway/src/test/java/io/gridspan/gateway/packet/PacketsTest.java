@@ -249,6 +249,11 @@ class PacketsTest implements PacketSender.Source, PacketSender.Limits {
   }
 
   @Override
+  public int bulkWaiting() {
+    return bulk.size();
+  }
+
+  @Override
   public long windowBytes() {
     return window;
   }

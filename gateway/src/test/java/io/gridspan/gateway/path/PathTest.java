@@ -12,18 +12,20 @@ class PathTest {
   private final PathMeter meter = new PathMeter();
   private final Probe probe = new Probe(meter);
   private long nowNs;
+  private long product = PRODUCT;
 
   private void sound(long tripNs) {
     for (int i = 0; i < 8; i++) {
-      meter.onRoundTrip(tripNs + (i == 0 ? 50_000_000 : 0), true);
+      meter.onRoundTrip(tripNs + (i == 0 ? 50_000_000 : 0), 0, () -> tripNs);
     }
   }
 
   private void round(long offered, boolean saturated) {
-    long delivered = Math.min(offered, PRODUCT);
+    long delivered = Math.min(offered, product);
+    long tripNs = TRIP_NS * Math.max(offered, product) / product;
     nowNs += TRIP_NS;
-    probe.onAcknowledged(delivered);
-    meter.onRoundTrip(TRIP_NS * Math.max(offered, PRODUCT) / PRODUCT, false);
+    probe.onAcknowledged(delivered, nowNs);
+    meter.onRoundTrip(tripNs, offered, () -> tripNs);
     meter.onRound(delivered, TRIP_NS, saturated);
     probe.onRound(delivered, TRIP_NS);
   }
@@ -37,7 +39,7 @@ class PathTest {
     long padding = 0;
     while (probe.isRunning()) {
       long offered = Math.min(probe.paddingBytes(0), meter.windowBytes());
-      padding += Math.min(offered, PRODUCT);
+      padding += Math.min(offered, product);
       round(offered, false);
     }
     return padding;
@@ -67,11 +69,48 @@ class PathTest {
 
   @Test
   void paddingEndsForGoodWhenThePathIsFull() {
+    product = 2_000_000;
     sound(TRIP_NS);
-    assertThat(burst(8_000_000)).isBetween(PRODUCT, 6 * PRODUCT);
+    assertThat(burst(1_000_000)).isBetween(product, 6 * product);
     assertThat(meter.isFull()).isTrue();
-    assertThat(meter.productBytes()).isBetween(PRODUCT - 1, PRODUCT);
+    assertThat(meter.productBytes()).isBetween(product - 1, product);
+    assertThat(burst(3_000_000)).isZero();
+  }
+
+  @Test
+  void paddingIsBoundedOnAPathWithoutLimit() {
+    product = 1_000_000_000;
+    sound(TRIP_NS);
+    assertThat(burst(4_000_000)).isBetween(16_000_000L, 48_000_000L);
+    assertThat(meter.isFull()).isFalse();
     assertThat(burst(100_000_000)).isZero();
+  }
+
+  /** Three rounds of a megabyte, whose pings are answered after two round trips. */
+  private void answerLate(long tcpTripNs) {
+    sound(TRIP_NS);
+    for (int i = 0; i < 3; i++) {
+      meter.onRoundTrip(2 * TRIP_NS, 2_000_000, () -> tcpTripNs);
+      meter.onRound(1_000_000, 2 * TRIP_NS, false);
+    }
+  }
+
+  @Test
+  void aBusyGatewayIsNotTakenForAFullPath() {
+    answerLate(TRIP_NS);
+    assertThat(meter.seemsFull()).isFalse();
+  }
+
+  @Test
+  void lateAnswersThatTcpSeesTooMeanAFullPath() {
+    answerLate(2 * TRIP_NS);
+    assertThat(meter.isFull()).isTrue();
+  }
+
+  @Test
+  void lateAnswersAloneCountWhereTcpEndsAtAProxy() {
+    answerLate(100_000);
+    assertThat(meter.isFull()).isTrue();
   }
 
   @Test
@@ -104,7 +143,9 @@ class PathTest {
     sound(TRIP_NS);
     assertThat(StreamCount.wanted(meter, false)).isEqualTo(9);
     assertThat(StreamCount.wanted(meter, true)).isEqualTo(33);
-    meter.onRound(2 * PRODUCT, TRIP_NS, true);
+    meter.onRound(5 * PRODUCT / 4, TRIP_NS, true);
+    assertThat(StreamCount.wanted(meter, false)).isEqualTo(9);
+    meter.onRound(11 * PRODUCT / 4, TRIP_NS, true);
     assertThat(StreamCount.wanted(meter, false)).isEqualTo(17);
     assertThat(StreamCount.limit(8)).isEqualTo(18);
     assertThat(StreamCount.limit(64)).isEqualTo(2);
