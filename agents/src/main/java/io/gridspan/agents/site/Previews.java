@@ -6,7 +6,6 @@ import io.gridspan.agents.http.PortalClient;
 import io.gridspan.agents.http.Refusal;
 import io.gridspan.agents.spool.Baseline;
 import io.gridspan.agents.spool.PartFolder;
-import io.gridspan.core.agent.Task;
 import io.gridspan.core.job.Preview;
 import java.io.EOFException;
 import java.io.IOException;

@@ -10,7 +10,6 @@ import io.gridspan.agents.spool.Spool;
 import io.gridspan.core.agent.SiteSettings;
 import io.gridspan.core.agent.Task;
 import io.gridspan.core.job.Placement;
-import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
 import java.util.Map;
 

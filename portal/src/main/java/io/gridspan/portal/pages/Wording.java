@@ -2,7 +2,6 @@ package io.gridspan.portal.pages;
 
 import io.gridspan.core.agent.PartState;
 import io.gridspan.core.api.JobState;
-import io.gridspan.core.api.JobView;
 import io.gridspan.core.api.TraceView;
 import io.gridspan.core.api.Visibility;
 import io.gridspan.core.job.Placement;
