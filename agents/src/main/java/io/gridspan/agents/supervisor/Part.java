@@ -10,10 +10,8 @@ import io.gridspan.agents.spool.Spool;
 import io.gridspan.core.agent.SiteSettings;
 import io.gridspan.core.agent.Task;
 import io.gridspan.core.job.Placement;
-import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Sites;
 import java.util.Map;
-import java.util.Optional;
 
 /** One part, and the supervisor's ways to hear about it and to tell of it. */
 record Part(PartFolder folder, Assignment assignment, Spool spool, Reporter reporter, Watch watch) {
@@ -25,17 +23,12 @@ record Part(PartFolder folder, Assignment assignment, Spool spool, Reporter repo
     return task().settings().scheduler() == SiteSettings.Scheduler.SLURM;
   }
 
-  /** No site has an address here; they come with the order to start. */
   Sites sites() {
-    return new Sites(
-        task().sites().stream()
-            .map(site -> new Site(site.name(), site.ranks(), Optional.empty(), Optional.empty()))
-            .toList());
+    return placement().sites();
   }
 
   Placement placement() {
-    String text = task().work().placement();
-    return text.isEmpty() ? Placement.inOrder(sites()) : Placement.parse(text, sites());
+    return task().placement();
   }
 
   int index() {

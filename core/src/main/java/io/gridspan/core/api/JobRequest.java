@@ -13,7 +13,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -126,13 +125,22 @@ public record JobRequest(
         placement);
   }
 
+  /** Which site has each rank, whether or not the job chose that. */
+  public Placement ranks() {
+    return Placement.parseOrInOrder(placement, sitesOf(sites));
+  }
+
+  private static Sites sitesOf(List<SiteRequest> shares) {
+    return new Sites(shares.stream().map(SiteRequest::toSite).toList());
+  }
+
   /** Returns it in its usual form. */
   private static String checkPlacement(@Nullable String text, List<SiteRequest> shares) {
     if (text == null || text.isBlank()) {
       return "";
     }
     Texts.any(text, "the placement", MAX_PLACEMENT_CHARS);
-    Sites sites = new Sites(shares.stream().map(SiteRequest::toSite).toList());
+    Sites sites = sitesOf(shares);
     try {
       Placement placement = Placement.parse(text, sites);
       placement.requireRunnable();
@@ -171,13 +179,13 @@ public record JobRequest(
   public record SiteRequest(String site, int ranks, String mpi, SlurmOptions slurm) {
     public SiteRequest {
       site = Texts.line(site, "a site's name", 100);
-      site = new Site(site, ranks, Optional.empty(), Optional.empty()).name();
+      site = new Site(site, ranks).name();
       mpi = Mpi.idOrEmpty(mpi);
       slurm = Objects.requireNonNullElse(slurm, SlurmOptions.NONE);
     }
 
     private Site toSite() {
-      return new Site(site, ranks, Optional.empty(), Optional.empty());
+      return new Site(site, ranks);
     }
   }
 
