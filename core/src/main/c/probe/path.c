@@ -1,5 +1,5 @@
 /* The tests between two ranks. Streams go first, in both directions, so that TCP has left its slow
- * start when the ping-pong curve is taken. */
+ * start when the ping-pong curve is taken, and again after it, when the gateways have warmed up. */
 #include "probe.h"
 
 #include <math.h>
@@ -100,7 +100,7 @@ static void drain(const path *p) {
 /* Rounds grow until they last several round trips, and go on for as long as the rate rises. */
 static double stream(const path *p, double seconds) {
     double end = now() + seconds, wanted = fmax(seconds / 6, 3 * p->round_trip);
-    double volume = 32 * KIB, best = 0;
+    double volume = fmax(32 * KIB, p->rates[p->side] * wanted), best = 0;
     for (int long_rounds = 0; long_rounds < 12;) {
         int bytes = (int)fmin(volume / 4, MIB), plan[] = {(int)(volume / bytes), bytes};
         double start = now();
@@ -208,16 +208,15 @@ double measure_path(const path_ends *ends, double seconds) {
 
     if (side) echo(&p);
     p.round_trip = shared(&p, 0, side ? 0 : shortest_round_trip(&p, 0.005 * seconds));
-    double stream_seconds = 0.17 * seconds * share_for(p.round_trip, INFINITY);
+    double stream_seconds = 0.09 * seconds * share_for(p.round_trip, INFINITY);
     take_streams(&p, stream_seconds);
 
     double share = share_for(p.round_trip, p.rate);
     if (side)
         echo(&p);
     else
-        take_curve(&p, 0.6 * share * seconds);
-    /* On a fast path the first streams were over before the gateways' code was compiled. */
-    if (share < 0.5) take_streams(&p, stream_seconds);
+        take_curve(&p, 0.55 * share * seconds);
+    take_streams(&p, stream_seconds);
     if (!side)
         for (int i = 0; i < 2; i++)
             note("stream %s %s %.6e", ends->sites[i], ends->sites[!i], p.rates[i]);

@@ -62,7 +62,10 @@ public final class Probe {
   public ProbeResult take(MergedOutput messages, Consumer<Run> onJob) throws InterruptedException {
     Instant taken = Instant.now();
     Map<String, SiteTools> tools = new HashMap<>();
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+    Console console = new Console(new MergedOutput(output), messages);
     for (Site site : here) {
+      console.say("trying the compiler, the launcher and the MPI of site " + site.name());
       new SiteCheck(request, site, hops)
           .run()
           .ifPresent(ready -> tools.put(site.name(), toolsFor(site, ready)));
@@ -72,9 +75,7 @@ public final class Probe {
       return ProbeResult.failed(taken, hops.list());
     }
 
-    ByteArrayOutputStream output = new ByteArrayOutputStream();
-    Console console = new Console(new MergedOutput(output), messages);
-    console.say("MPI works here; the measurements take up to about " + seconds + " s");
+    console.say("linking and measuring, which takes up to about " + seconds + " s");
     Run job = new Run(jobWith(tools), console, RecordingPlan.NONE);
     onJob.accept(job);
     Outcome outcome = job.execute().outcome();
