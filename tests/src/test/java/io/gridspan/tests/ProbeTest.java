@@ -14,6 +14,7 @@ import io.gridspan.tests.support.Result;
 import io.gridspan.tests.support.Running;
 import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -140,6 +141,12 @@ final class ProbeTest {
     assertFailedAt(
         probe("a:2:openmpi", "--launcher", "a=mpiexec.mpich").run(),
         "launcher at site a",
+        "mpiexec.mpich");
+    Path single = here.write("single", "#!/bin/sh\nshift $(($# - 3))\nexec \"$@\"\n");
+    assertThat(single.toFile().setExecutable(true)).isTrue();
+    assertFailedAt(
+        probe("a:2:mpich", "--launcher", "a=" + single).run(),
+        "launcher at site a",
         "a world of 1");
     assertFailedAt(
         probe("a:2:openmpi").env("OMPI_MCA_pml", "absent").run(),
@@ -155,12 +162,15 @@ final class ProbeTest {
   @Tag("long")
   void namesTheHopsOnTheWayToAnotherSite() {
     String route = " from site b to site a";
-    Command unknown = probe("a:1@localhost:7000 b:1", "--as", "b", "--key", here.key("key"));
+    Command unknown = probe("a:1@login.invalid:7000 b:1", "--as", "b", "--key", here.key("key"));
     assertFailedAt(
         unknown.env("GRIDSPAN_JAVA_OPTIONS", blindness()).run(),
         "name lookup" + route,
-        "localhost");
+        "login.invalid");
     assertFailedAt(as("b", "--wait", 1).run(), "TCP" + route, "refused");
+    assertThat(as("b", "--wait", 1, "--site", "c:1@127.0.0.1:" + Workspace.freePort()).run().out())
+        .containsPattern("FAILED +TCP" + route)
+        .containsPattern("FAILED +TCP from site b to site c");
     assertFailedAt(
         as("b", "--proxy", "http://" + address).run(), "proxy" + route, "cannot be reached");
     ProxyServer proxy = new ProxyServer(here, "socks5");

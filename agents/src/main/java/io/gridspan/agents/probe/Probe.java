@@ -80,7 +80,8 @@ public final class Probe {
     onJob.accept(job);
     Outcome outcome = job.execute().outcome();
     if (outcome.status() != 0) {
-      blame(outcome.message());
+      Diagnosis.of(outcome.message(), request.sites(), here.stream().map(Site::name).toList())
+          .forEach(this::blame);
       return ProbeResult.failed(taken, hops.list());
     }
     here.forEach(site -> hops.pass(site.name(), Hop.GATEWAY, "", "every rank has reached it"));
@@ -116,8 +117,9 @@ public final class Probe {
         request.environment());
   }
 
-  private void blame(String message) {
-    Hop failed = Diagnosis.of(message, request.sites(), here.stream().map(Site::name).toList());
+  private void blame(Hop suspect) {
+    Hop failed = suspect;
+    String message = suspect.detail();
     if (failed.name().equals(Hop.LAUNCHER)
         && message.contains("before all its ranks had started")) {
       // The launcher has just started ranks without gridspan, so their keepers found no gateway.

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 /** A probe's result as tables for a terminal. */
 public final class ProbeText {
   private static final String NONE = "-";
+  private static final int PERTURBATION = 3;
 
   private final ProbeResult result;
   private final StringBuilder text = new StringBuilder();
@@ -51,11 +52,12 @@ public final class ProbeText {
   private void addPaths() {
     table(
         "Paths: one way takes latency + bytes * per byte; the ranks' processors work for a part of it",
-        List.of("path", "latency", "per byte", "processor per message", "per byte", "streaming", ""),
+        List.of(
+            "path", "latency", "per byte", "processor per message", "per byte", "streaming", ""),
         result.paths().stream().map(ProbeText::fitRow));
     table(
         "Ping-pong: one way, at some of the sizes",
-        List.of("path", "size", "time", "rate"),
+        List.of("path", "size", "time", "3 B less", "3 B more", "rate"),
         result.paths().stream().flatMap(ProbeText::curveRows));
   }
 
@@ -77,6 +79,8 @@ public final class ProbeText {
                     title(path),
                     size(point.bytes()),
                     Units.seconds(point.seconds()),
+                    time(path.curve(), point.bytes() - PERTURBATION),
+                    point.bytes() == 1 ? NONE : time(path.curve(), point.bytes() + PERTURBATION),
                     Units.rate(point.bytes() / point.seconds())));
   }
 
@@ -102,7 +106,7 @@ public final class ProbeText {
                 pattern ->
                     joined(
                         List.of(group(pattern.site(), pattern.ranks()), pattern.name()),
-                        times(pattern.laps(), sizes))));
+                        sizes.stream().map(size -> time(pattern.laps(), size)))));
   }
 
   private void addBandwidths() {
@@ -203,10 +207,12 @@ public final class ProbeText {
     text.append('\n');
   }
 
-  private static Stream<String> times(List<Point> points, List<Long> sizes) {
-    return sizes.stream()
-        .map(size -> points.stream().filter(point -> point.bytes() == size).findAny())
-        .map(point -> point.map(found -> Units.seconds(found.seconds())).orElse(NONE));
+  private static String time(List<Point> points, long bytes) {
+    return points.stream()
+        .filter(point -> point.bytes() == bytes)
+        .findAny()
+        .map(point -> Units.seconds(point.seconds()))
+        .orElse(NONE);
   }
 
   private static List<String> joined(List<String> first, Stream<String> rest) {

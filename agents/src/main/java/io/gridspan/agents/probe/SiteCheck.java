@@ -4,6 +4,7 @@ import io.gridspan.agents.host.Clip;
 import io.gridspan.agents.host.Finished;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.job.Words;
+import io.gridspan.core.probe.Diagnosis;
 import io.gridspan.core.probe.Hop;
 import io.gridspan.core.probe.ProbeProgram;
 import io.gridspan.core.probe.Readings;
@@ -53,8 +54,9 @@ final class SiteCheck {
       return Optional.of(new Ready(program, readings));
     } catch (LaunchException e) {
       String problem = String.valueOf(e.getMessage());
-      boolean ofLauncher = problem.startsWith("the launcher") || problem.contains("--launcher");
-      hops.fail(site.name(), ofLauncher ? Hop.LAUNCHER : hop, "", problem);
+      String named = Diagnosis.nameFor(problem);
+      hops.fail(
+          site.name(), List.of(Hop.MPI, Hop.LAUNCHER).contains(named) ? named : hop, "", problem);
     } catch (IOException | IllegalArgumentException e) {
       hops.fail(site.name(), hop, "", String.valueOf(e.getMessage()));
     }

@@ -4,6 +4,7 @@ import io.gridspan.core.job.Sites;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -15,10 +16,15 @@ public final class Diagnosis {
   private static final Pattern SITES =
       Pattern.compile("\\bsites? ([\\w.-]*\\w)(?: and ([\\w.-]*\\w))?");
 
+  /** A gateway lists all sites that have not come, each with its own cause. */
+  private static final Pattern ABSENCES =
+      Pattern.compile("(?s)(.*? gave up after waiting \\d+ s for )(.*?)(; start every site.*)");
+
   /** The first that is found counts, so a later hop comes before those that it has passed. */
   private static final List<Map.Entry<Pattern, String>> SIGNS =
       List.of(
-          sign(Hop.COMPILER, "the build failed|could not compile|no mpicc|no MPI was found"),
+          sign(Hop.MPI, "no mpicc|no MPI was found"),
+          sign(Hop.COMPILER, "the build failed|could not compile"),
           sign(Hop.LINK, "lost site|the link between|different site lists|same version"),
           sign(Hop.LINK, "same --name|--separate-worlds|cannot exchange data|already part of"),
           sign(Hop.RELAY, "cannot use the relay"),
@@ -35,7 +41,7 @@ public final class Diagnosis {
               Hop.GATEWAY,
               "cannot reach the gateway|its keeper|with the gateway|--rank-|listen for ranks|has no interface"),
           sign(Hop.LISTENER, "cannot listen at"),
-          sign(Hop.LAUNCHER, "the launcher|no mpiexec|: cannot start "),
+          sign(Hop.LAUNCHER, "the launcher|--launcher|no mpiexec|: cannot start "),
           sign(Hop.MPI, "\\brank \\d+ at site|a rank at site"));
 
   private static final List<String> BETWEEN_SITES =
@@ -44,17 +50,31 @@ public final class Diagnosis {
   private Diagnosis() {}
 
   /**
-   * Names the hop that a failure's message points to.
+   * Names the hops that a failure's message points to: one, or one for each site that has not come.
    *
    * @param here the sites that may have said it without naming themselves
    */
-  public static Hop of(String message, Sites sites, List<String> here) {
-    String name =
-        SIGNS.stream()
-            .filter(sign -> sign.getKey().matcher(message).find())
-            .map(Map.Entry::getValue)
-            .findFirst()
-            .orElse(Hop.JOB);
+  public static List<Hop> of(String message, Sites sites, List<String> here) {
+    Matcher absences = ABSENCES.matcher(message);
+    Stream<String> causes =
+        absences.matches()
+            ? Stream.of(absences.group(2).split(" and for (?=site )", sites.count()))
+                .map(one -> absences.group(1) + one + absences.group(3))
+            : Stream.of(message);
+    return causes.map(cause -> hopFor(cause, sites, here)).toList();
+  }
+
+  /** One of the names in {@link Hop}. */
+  public static String nameFor(String message) {
+    return SIGNS.stream()
+        .filter(sign -> sign.getKey().matcher(message).find())
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(Hop.JOB);
+  }
+
+  private static Hop hopFor(String message, Sites sites, List<String> here) {
+    String name = nameFor(message);
     List<String> named =
         SITES
             .matcher(message)

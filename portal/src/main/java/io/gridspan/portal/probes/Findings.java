@@ -46,8 +46,7 @@ class Findings {
                 .toList());
     Instant taken = Objects.requireNonNullElse(job.started(), job.submitted());
     if (job.state() == JobState.FAILED) {
-      return Optional.of(
-          ProbeResult.failed(taken, List.of(Diagnosis.of(job.detail(), sites, List.of()))));
+      return Optional.of(ProbeResult.failed(taken, Diagnosis.of(job.detail(), sites, List.of())));
     }
     if (job.state() != JobState.SUCCEEDED
         || job.parts().stream().anyMatch(part -> part.state() != PartState.ENDED)) {

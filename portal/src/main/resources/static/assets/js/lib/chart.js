@@ -28,6 +28,9 @@ function colour(name) {
  * @param {number} step between two ticks
  */
 function clock(seconds, step) {
+  if (step >= 86_400) {
+    return new Date(seconds * 1000).toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
+  }
   const detail = /** @type {const} */ ({
     second: step < 60 ? '2-digit' : undefined,
     weekday: step > 7200 ? 'short' : undefined,

@@ -73,6 +73,7 @@ final class ProbesTest {
       tab.press("Probe");
       assertThat(tab.at(".chart canvas")).hasCount(5);
       assertThat(tab.at("#paths tbody tr")).hasCount(3);
+      assertThat(tab.at("#sites td[data-label=tcp_wmem]").first()).containsText("iB");
       tab.field("Which path").selectOption("Within b");
       tab.field("Whose ranks").selectOption("Site a");
       tab.checkPage();
