@@ -75,7 +75,7 @@ public final class Probe {
       return ProbeResult.failed(taken, hops.list());
     }
 
-    console.say("linking and measuring, which takes up to about " + seconds + " s");
+    console.say("linking the sites, then measuring for about " + seconds + " s");
     Run job = new Run(jobWith(tools), console, RecordingPlan.NONE);
     onJob.accept(job);
     Outcome outcome = job.execute().outcome();
