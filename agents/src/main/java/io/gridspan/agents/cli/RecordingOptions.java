@@ -2,23 +2,21 @@ package io.gridspan.agents.cli;
 
 import static io.gridspan.core.Texts.require;
 
+import io.gridspan.core.Sizes;
 import io.gridspan.core.job.Words;
 import io.gridspan.gateway.archive.TraceFolder;
 import io.gridspan.gateway.launch.RunRequest;
 import io.gridspan.gateway.link.Terms;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of {@code gridspan run} that record it. A wrong one is an exception. */
 final class RecordingOptions {
-  private static final Pattern SIZE = Pattern.compile("([0-9]{1,6}) ?([KMGT])(I?B)?");
+  private static final long LEAST_BYTES = 1 << 10;
 
   @Option(
       names = "--trace",
@@ -56,10 +54,13 @@ final class RecordingOptions {
   }
 
   private static long bytes(String size) {
-    Matcher parts = SIZE.matcher(size.strip().toUpperCase(Locale.ROOT));
-    require(
-        parts.matches() && Long.parseLong(parts.group(1)) > 0,
-        "--trace-limit takes a size like 500M or 20G, not '" + size + "'");
-    return Long.parseLong(parts.group(1)) << (10 * ("KMGT".indexOf(parts.group(2)) + 1));
+    String complaint = "--trace-limit takes a size like 500M or 20G, not '" + size + "'";
+    try {
+      long bytes = Sizes.parse(size);
+      require(bytes >= LEAST_BYTES, complaint);
+      return bytes;
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(complaint, e);
+    }
   }
 }

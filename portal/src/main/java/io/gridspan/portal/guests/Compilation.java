@@ -9,7 +9,7 @@ import io.gridspan.core.ProcessId;
 import io.gridspan.core.ProcessTrees;
 import io.gridspan.core.agent.Task;
 import io.gridspan.portal.common.KitCommand;
-import io.gridspan.portal.common.Sizes;
+import io.gridspan.core.Sizes;
 import io.gridspan.portal.common.StoredJson;
 import io.gridspan.portal.jobs.Modules;
 import io.gridspan.portal.settings.Setting;

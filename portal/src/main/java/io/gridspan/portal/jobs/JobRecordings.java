@@ -8,7 +8,7 @@ import io.gridspan.core.job.Words;
 import io.gridspan.core.trace.metadata.Field;
 import io.gridspan.core.trace.metadata.Metadata;
 import io.gridspan.portal.common.Excerpts;
-import io.gridspan.portal.common.Sizes;
+import io.gridspan.core.Sizes;
 import io.gridspan.portal.people.Quotas;
 import io.gridspan.portal.sites.GridSite;
 import io.gridspan.portal.sites.SiteRows;

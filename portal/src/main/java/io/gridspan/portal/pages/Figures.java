@@ -2,7 +2,7 @@ package io.gridspan.portal.pages;
 
 import io.gridspan.core.trace.Format;
 import io.gridspan.portal.analysis.Comparison;
-import io.gridspan.portal.common.Sizes;
+import io.gridspan.core.Sizes;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;

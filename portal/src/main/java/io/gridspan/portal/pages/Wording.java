@@ -7,7 +7,7 @@ import io.gridspan.core.api.Visibility;
 import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Words;
 import io.gridspan.core.trace.metadata.Field;
-import io.gridspan.portal.common.Sizes;
+import io.gridspan.core.Sizes;
 import io.gridspan.portal.guests.Reach;
 import io.gridspan.portal.people.Role;
 import java.time.Duration;

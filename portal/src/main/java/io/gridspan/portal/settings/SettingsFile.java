@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.Texts;
-import io.gridspan.portal.common.Sizes;
+import io.gridspan.core.Sizes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -7,7 +7,7 @@ import io.gridspan.core.archive.Archives;
 import io.gridspan.core.archive.Members;
 import io.gridspan.core.job.JobPath;
 import io.gridspan.portal.common.Refusal;
-import io.gridspan.portal.common.Sizes;
+import io.gridspan.core.Sizes;
 import io.gridspan.portal.store.Blob;
 import java.io.IOException;
 import java.io.InputStream;

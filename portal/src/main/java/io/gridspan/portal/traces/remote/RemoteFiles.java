@@ -6,7 +6,7 @@ import io.gridspan.core.Sha256;
 import io.gridspan.core.Version;
 import io.gridspan.core.trace.Progress;
 import io.gridspan.portal.common.Refusal;
-import io.gridspan.portal.common.Sizes;
+import io.gridspan.core.Sizes;
 import io.gridspan.portal.settings.Setting;
 import io.gridspan.portal.settings.Settings;
 import java.io.IOException;

@@ -1,6 +1,5 @@
-package io.gridspan.portal.common;
+package io.gridspan.core;
 
-import io.gridspan.core.Texts;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
