@@ -2,8 +2,6 @@ package io.gridspan.agents.cli;
 
 import static io.gridspan.core.Texts.require;
 
-import io.gridspan.core.Texts;
-import io.gridspan.core.api.JobRequest;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.files.global.Publications;
 import java.nio.file.Files;
@@ -37,14 +35,15 @@ final class PublishOptions {
 
   @Option(
       names = "--publish-wait",
-      paramLabel = "SECONDS",
+      paramLabel = "TIME",
       description =
           "How long a global file waits for a site or an application (default: ${DEFAULT-VALUE}).")
-  private int waitSeconds = Publications.USUAL_PATIENCE_SECONDS;
+  private String wait = Publications.USUAL_PATIENCE_SECONDS + "s";
 
   /** {@code only} is the one site that this process runs, or null for all. */
   Publications toPublications(Sites sites, @Nullable String only, int home, Path directory) {
-    Texts.number(waitSeconds, "--publish-wait", 1, JobRequest.MAX_SECONDS);
+    int waitSeconds = TimeSpans.timeout("--publish-wait", wait);
+    require(waitSeconds > 0, "--publish-wait takes a time of at least 1s, not '" + wait + "'");
     require(
         writable.size() + readOnly.size() <= MAX_NAMES,
         "at most " + MAX_NAMES + " names can be published");

@@ -114,16 +114,18 @@ final class RunOptions {
 
   @Option(
       names = "--wait",
-      paramLabel = "SECONDS",
-      description = "Time-out for the other sites to appear (default: ${DEFAULT-VALUE}).")
-  private int waitSeconds = 300;
+      paramLabel = "TIME",
+      description =
+          "How long to wait for the other sites, as 90s, 5m or in seconds (default:"
+              + " ${DEFAULT-VALUE}).")
+  private String wait = "5m";
 
   @Option(
       names = "--silence",
-      paramLabel = "SECONDS",
+      paramLabel = "TIME",
       description =
           "How long a link may be down or silent before the job ends (default: ${DEFAULT-VALUE}).")
-  private int silenceSeconds = SiteSettings.DEFAULT_SILENCE_SECONDS;
+  private String silence = SiteSettings.DEFAULT_SILENCE_SECONDS + "s";
 
   @Option(
       names = "--launcher",
@@ -211,8 +213,8 @@ final class RunOptions {
         key,
         name,
         compress.isOn(),
-        seconds("--wait", waitSeconds, 1),
-        seconds("--silence", silenceSeconds, SiteSettings.MIN_SILENCE_SECONDS),
+        timeout("--wait", wait, 1),
+        timeout("--silence", silence, SiteSettings.MIN_SILENCE_SECONDS),
         new Listeners(
             Optional.ofNullable(bind).map(Address::parse),
             Optional.ofNullable(rankInterface),
@@ -290,10 +292,11 @@ final class RunOptions {
     return bySite;
   }
 
-  private static Duration seconds(String option, int seconds, int least) {
+  private static Duration timeout(String option, String text, int leastSeconds) {
+    int seconds = TimeSpans.timeout(option, text);
     require(
-        seconds >= least && seconds <= MAX_SECONDS,
-        option + " takes " + least + " to " + MAX_SECONDS + " seconds, not " + seconds);
+        seconds >= leastSeconds && seconds <= MAX_SECONDS,
+        option + " takes a time from " + leastSeconds + "s to 30d, not '" + text + "'");
     return Duration.ofSeconds(seconds);
   }
 }

@@ -125,8 +125,8 @@ final class SubmitOptions {
         environment(caller),
         flags,
         stdin == null ? "" : files.include(stdin),
-        TimeSpans.seconds("--time", time),
-        TimeSpans.seconds("--barrier", barrier),
+        TimeSpans.limit("--time", time),
+        TimeSpans.timeout("--barrier", barrier),
         !compress.isOn(),
         JobRequest.Mail.valueOf(mail.toUpperCase(Locale.ROOT)),
         elastic || machinesOnly,
@@ -142,7 +142,7 @@ final class SubmitOptions {
       return 0;
     }
     require(elastic || machinesOnly, "--guest-patience needs --elastic");
-    int seconds = TimeSpans.seconds("--guest-patience", guestPatience);
+    int seconds = TimeSpans.timeout("--guest-patience", guestPatience);
     require(
         seconds >= 2 && seconds <= JobRequest.MAX_GUEST_PATIENCE_SECONDS,
         "--guest-patience must be from 2s to 1h, not '" + guestPatience + "'");

@@ -13,12 +13,23 @@ final class TimeSpans {
 
   /** Each has a group for days, hours, minutes and seconds; the first that fits counts. */
   private static final String[] FORMS = {
-    "()()#(?::#)?", "()#:#:#", "#-#(?::#(?::#)?)?", "(?=.)(?:#d)?(?:#h)?(?:#m)?(?:#s)?"
+    "(?=.)(?:#d)?(?:#h)?(?:#m)?(?:#s)?", "()()#(?::#)?", "()#:#:#", "#-#(?::#(?::#)?)?"
   };
 
   private TimeSpans() {}
 
-  static int seconds(String option, String text) {
+  /** A time-out, in which a bare number is seconds. */
+  static int timeout(String option, String text) {
+    String bare = text.strip();
+    return parse(option, bare.matches(N) ? bare + "s" : text, "90s, 5m, 1h30m or 45 for seconds");
+  }
+
+  /** A job's time limit, in which a bare number is minutes, as for sbatch. */
+  static int limit(String option, String text) {
+    return parse(option, text, "90s, 1h30m, 2-12:00:00 or 45 for minutes");
+  }
+
+  private static int parse(String option, String text, String examples) {
     for (String form : FORMS) {
       Matcher match =
           Pattern.compile(form.replace("#", N)).matcher(text.strip().toLowerCase(Locale.ROOT));
@@ -35,9 +46,6 @@ final class TimeSpans {
       }
     }
     throw new IllegalArgumentException(
-        option
-            + " takes a time such as 90s, 1h30m, 2-12:00:00 or 45 for minutes, not '"
-            + text
-            + "'");
+        option + " takes a time such as " + examples + ", not '" + text + "'");
   }
 }

@@ -154,6 +154,16 @@ class SubmitCommandTest {
             "%d-%d:%02d:%02d".formatted(d, h, m, s),
             seconds);
     forms.forEach(
-        (text, meant) -> assertThat(TimeSpans.seconds("--time", text)).as(text).isEqualTo(meant));
+        (text, meant) -> assertThat(TimeSpans.limit("--time", text)).as(text).isEqualTo(meant));
+    assertThat(TimeSpans.timeout("--wait", "%dd%dh%dm%ds".formatted(d, h, m, s)))
+        .isEqualTo(TimeSpans.timeout("--wait", " " + seconds))
+        .isEqualTo(seconds);
+  }
+
+  @Test
+  void aBareNumberIsSecondsExceptInTheTimeLimit() {
+    assertThat(prepare("main.c --elastic --guest-patience 8 --barrier 300 --time 2").request())
+        .extracting("guestPatienceSeconds", "barrierSeconds", "timeLimitSeconds")
+        .containsExactly(8, 300, 120);
   }
 }
