@@ -67,7 +67,7 @@ record StatsFile(Path path) {
       if (path.from().equals(link.from()) && path.to().equals(link.to())) {
         return String.format(
             Locale.ROOT,
-            ", \"streams\": %d, \"breaks\": %d, \"recoveries\": %d, \"resent_bytes\": %d, \"probe_bytes\": %d, \"round_trip_ms\": %.3f, \"rate_mbit\": %.1f",
+            ", \"streams\": %d, \"breaks\": %d, \"recoveries\": %d, \"resent_bytes\": %d, \"padding_bytes\": %d, \"round_trip_ms\": %.3f, \"rate_mbit\": %.1f",
             path.streams(),
             path.breaks(),
             path.recoveries(),

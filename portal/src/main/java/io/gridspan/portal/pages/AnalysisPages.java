@@ -59,7 +59,7 @@ class AnalysisPages {
     return "trace";
   }
 
-  @GetMapping("/compare")
+  @GetMapping("/comparison")
   String compare(
       @AuthenticationPrincipal Caller caller,
       @RequestParam(required = false) @Nullable List<Long> id,

@@ -95,7 +95,7 @@ class SearchPage {
     return switch (action) {
       case COMPARE -> {
         Texts.require(ids.size() > 1, "tick at least two traces to compare");
-        yield "redirect:/traces/compare?" + query;
+        yield "redirect:/traces/comparison?" + query;
       }
       case DOWNLOAD ->
           "redirect:/api/v1/traces.zip?" + query + (search.isOfEveryone() ? "&all=true" : "");

@@ -187,8 +187,8 @@ final class TraceBrowserTest {
     tab.page().navigate("/traces?id=" + few + "&id=" + many + "&sort=ranks");
     tab.at("#tick-all").check();
     tab.press("Compare");
-    tab.page().waitForURL(Pattern.compile("/traces/compare"));
-    tab.page().navigate("/traces/compare?id=" + few + "&id=" + many);
+    tab.page().waitForURL(Pattern.compile("/traces/comparison"));
+    tab.page().navigate("/traces/comparison?id=" + few + "&id=" + many);
 
     Locator work =
         tab.at("#regions tbody tr").filter(new Locator.FilterOptions().setHasText(MARKUP));
