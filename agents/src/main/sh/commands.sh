@@ -84,7 +84,7 @@ want_portal_tools() {
 # Runs one of the commands of the portal's program.
 start_portal() {
   local kit options
-  [[ $1 != up || " $* " =~ \ (-h|--help)\  ]] || want_portal_tools "$@"
+  [[ $1 != up || " $* " =~ \ (-h|--help|-V|--version)\  ]] || want_portal_tools "$@"
   find_build kit
   kit=$current
   find_build portal

@@ -18,14 +18,8 @@ abstract class DataCommand implements Callable<Integer> {
   @Option(
       names = "--data",
       paramLabel = "DIR",
-      description = "Holds all that is stored; ~/.local/share/gridspan/portal by default.")
+      description = "Holds all that is stored (default: ~/.local/share/gridspan/portal).")
   private @Nullable Path data;
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
 
   /** Returns the exit status. The message of a failure is for the operator. */
   abstract int run() throws IOException, InterruptedException;

@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
       "Further settings are in DIR/portal.conf; see docs/portal.md."
     })
 final class UpCommand extends DataCommand {
-  @Option(names = "--port", paramLabel = "P", description = "8080 by default; 0 for any free one.")
+  @Option(names = "--port", paramLabel = "P", description = "0 is any free port (default: 8080).")
   private int port = 8080;
 
   @Option(

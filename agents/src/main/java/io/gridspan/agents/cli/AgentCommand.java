@@ -42,13 +42,13 @@ final class AgentCommand implements Callable<Integer> {
   @Option(
       names = "--dir",
       paramLabel = "DIR",
-      description = "Holds the credential and the jobs; by default ~/.local/state/gridspan/agent.")
+      description = "Holds the credential and the jobs (default: ~/.local/state/gridspan/agent).")
   private @Nullable Path folder;
 
   @Option(
       names = "--name",
       paramLabel = "NAME",
-      description = "The name of the site that a user's API token adds; by default the host's.")
+      description = "The name of the site that a user's API token adds (default: the host's).")
   private String name = "";
 
   @Option(

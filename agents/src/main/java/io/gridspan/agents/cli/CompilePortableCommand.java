@@ -56,7 +56,7 @@ final class CompilePortableCommand implements Callable<Integer> {
 
   @Option(
       names = "--hide",
-      paramLabel = "DIR",
+      paramLabel = "PATH",
       description = "A folder or file that the sandbox must not show.")
   private List<Path> hidden = new ArrayList<>();
 

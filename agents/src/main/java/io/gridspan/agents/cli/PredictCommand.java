@@ -47,10 +47,10 @@ final class PredictCommand extends LocalTraceCommand {
   @Option(
       names = "--placement-out",
       paramLabel = "FILE",
-      description = "Writes the suggested placement, for 'gridspan run --placement'.")
+      description = "Write the suggested placement, for 'gridspan run --placement'.")
   private @Nullable Path placementOut;
 
-  @Option(names = "--json", description = "Prints JSON.")
+  @Option(names = "--json", description = "Print JSON.")
   private boolean json;
 
   @Override

@@ -24,7 +24,7 @@ final class PublishOptions {
   @Option(
       names = "--publish",
       paramLabel = "NAME[@SITE]=PATH",
-      description = "Gives a file a global name, for MPI_Conn_getfile at any site.")
+      description = "Give a file a global name, for MPI_Conn_getfile at any site.")
   private List<String> writable = new ArrayList<>();
 
   @Option(

@@ -17,13 +17,13 @@ final class TraceCutCommand extends LocalTraceCommand {
   @Option(
       names = "--from",
       paramLabel = "S",
-      description = "The start, in seconds from the first event. Default: 0.")
+      description = "The start, in seconds from the first event (default: 0).")
   private String from = "0";
 
-  @Option(names = "--to", paramLabel = "S", description = "The end. Default: the trace's.")
+  @Option(names = "--to", paramLabel = "S", description = "The end (default: the trace's).")
   private @Nullable String to;
 
-  @Option(names = "--ranks", paramLabel = "LIST", description = "Such as 0-3,8. Default: all.")
+  @Option(names = "--ranks", paramLabel = "LIST", description = "Such as 0-3,8 (default: all).")
   private @Nullable String ranks;
 
   @Mixin private TraceOutput output = new TraceOutput();

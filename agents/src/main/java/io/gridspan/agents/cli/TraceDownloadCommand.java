@@ -41,7 +41,7 @@ final class TraceDownloadCommand extends ClientCommand {
   @Option(
       names = "--out",
       paramLabel = "PATH",
-      description = "A file, or a folder that exists; by default this one.")
+      description = "A file, or a folder that exists (default: this one).")
   private Path out = Path.of("");
 
   @Option(names = "--force", description = "Replace a file of that name.")

@@ -19,7 +19,7 @@ final class TraceOutput {
               + " .gz or .zst.")
   private Path path;
 
-  @Option(names = "--force", description = "Replaces a trace that is there.")
+  @Option(names = "--force", description = "Replace a trace that is there.")
   private boolean force;
 
   void write(Format format, Path scratch, Destination.Writing writing) throws IOException {

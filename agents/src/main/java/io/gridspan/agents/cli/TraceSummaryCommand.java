@@ -20,7 +20,7 @@ import tools.jackson.core.json.JsonWriteFeature;
 final class TraceSummaryCommand extends LocalTraceCommand {
   private static final int REGIONS_SHOWN = 20;
 
-  @Option(names = "--json", description = "Prints JSON, with every region.")
+  @Option(names = "--json", description = "Print JSON, with every region.")
   private boolean json;
 
   @Override

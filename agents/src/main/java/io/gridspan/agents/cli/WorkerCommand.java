@@ -38,14 +38,14 @@ final class WorkerCommand implements Callable<Integer> {
 
   @Option(
       names = "--cores",
-      paramLabel = "N",
-      description = "How many ranks to run, each on a core; 1 by default.")
+      paramLabel = "COUNT",
+      description = "How many ranks to run, each on a core (default: 1).")
   private int cores = 1;
 
   @Option(
       names = "--name",
       paramLabel = "NAME",
-      description = "What the job's owner sees; by default the host's name.")
+      description = "What the job's owner sees (default: the host's name).")
   private String name = "";
 
   @Override
