@@ -7,7 +7,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 
 /**
- * Where the portal and an agent keep their files unless told otherwise, and what a folder allows.
+ * Where gridspan keeps its files unless told otherwise, and what a folder allows.
  */
 public final class Folders {
   private Folders() {}
@@ -18,6 +18,12 @@ public final class Folders {
 
   public static Path agent(Map<String, String> environment) {
     return base(environment, "XDG_STATE_HOME", ".local/state").resolve("gridspan/agent");
+  }
+
+  public static Path cache(Map<String, String> environment) {
+    String own = environment.getOrDefault("GRIDSPAN_CACHE", "");
+    Path usual = base(environment, "XDG_CACHE_HOME", ".cache").resolve("gridspan");
+    return (own.isEmpty() ? usual : Path.of(own)).toAbsolutePath();
   }
 
   /**
@@ -41,8 +47,9 @@ public final class Folders {
 
   private static Path base(Map<String, String> environment, String variable, String inHome) {
     String named = environment.getOrDefault(variable, "");
+    String home = environment.getOrDefault("HOME", "");
     return named.isEmpty()
-        ? Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), inHome)
+        ? Path.of(home.isEmpty() ? System.getProperty("user.home") : home, inHome)
         : Path.of(named);
   }
 }

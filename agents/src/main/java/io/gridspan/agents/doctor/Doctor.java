@@ -7,7 +7,6 @@ import static io.gridspan.agents.doctor.Role.RUN;
 
 import io.gridspan.agents.host.SiteEnvironment;
 import io.gridspan.core.Folders;
-import io.gridspan.gateway.launch.SiteFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -38,7 +37,7 @@ public final class Doctor {
 
   private void checkAll(SiteEnvironment site) throws InterruptedException {
     Map<String, String> environment = site.variables();
-    Path cache = SiteFiles.cacheDirectory(environment);
+    Path cache = Folders.cache(environment);
     Tools tools = new Tools(site);
     check("java", () -> List.of(Platform.java()), Role.values());
     check("native", () -> List.of(Platform.nativeLibraries()), RUN, AGENT);

@@ -2,11 +2,11 @@ package io.gridspan.agents.site;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.gridspan.core.Folders;
 import io.gridspan.agents.spool.PartFolder;
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.PrivateFiles;
 import io.gridspan.core.ProcessId;
-import io.gridspan.gateway.launch.SiteFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -94,7 +94,7 @@ final class AgentFolder {
   /** That of {@code gridspan run}, unless the account has no home to write in. */
   Path cache(Map<String, String> environment) {
     try {
-      Path usual = Files.createDirectories(SiteFiles.cacheDirectory(environment));
+      Path usual = Files.createDirectories(Folders.cache(environment));
       return Files.isWritable(usual) ? usual : root.resolve("cache");
     } catch (IOException e) {
       return root.resolve("cache");

@@ -1,5 +1,6 @@
 package io.gridspan.gateway.launch;
 
+import io.gridspan.core.Folders;
 import io.gridspan.core.FileErrors;
 import io.gridspan.core.PrivateFiles;
 import io.gridspan.core.job.Address;
@@ -26,7 +27,7 @@ public record SiteFiles(Path cache, Path folder, Path jobFile) {
 
   static SiteFiles create(Map<String, String> environment, RankCredentials credentials)
       throws LaunchException {
-    Path cache = cacheDirectory(environment);
+    Path cache = Folders.cache(environment);
     return new SiteFiles(
         cache,
         createFolder(environment, credentials),
@@ -53,17 +54,6 @@ public record SiteFiles(Path cache, Path folder, Path jobFile) {
               .formatted(folder, FileErrors.describe(e)));
     }
     return folder;
-  }
-
-  public static Path cacheDirectory(Map<String, String> environment) {
-    String own = environment.getOrDefault("GRIDSPAN_CACHE", "");
-    String shared = environment.getOrDefault("XDG_CACHE_HOME", "");
-    String home = environment.getOrDefault("HOME", "");
-    Path caches =
-        shared.isEmpty()
-            ? Path.of(home.isEmpty() ? System.getProperty("user.home") : home, ".cache")
-            : Path.of(shared);
-    return (own.isEmpty() ? caches.resolve("gridspan") : Path.of(own)).toAbsolutePath();
   }
 
   Path socket() {
