@@ -8,7 +8,6 @@ import io.gridspan.core.job.SlurmOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +48,7 @@ public record Task(
   public Placement placement() {
     List<Site> list =
         sites.stream()
-            .map(member -> new Site(member.name, member.ranks, Optional.empty(), Optional.empty()))
+            .map(member -> new Site(member.name, member.ranks))
             .toList();
     return Placement.parseOrInOrder(work.placement, new Sites(list));
   }

@@ -3,6 +3,7 @@ package io.gridspan.core.proxy;
 import static io.gridspan.core.Texts.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.gridspan.core.Decoding;
 import io.gridspan.core.FileErrors;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,7 +43,7 @@ public record Login(String user, String password) {
     } catch (IOException e) {
       throw new IllegalArgumentException(FileErrors.describe(e), e);
     }
-    String[] parts = new String(bytes, UTF_8).replaceAll("^\uFEFF|[\r\n]+$", "").split(":", 2);
+    String[] parts = Decoding.text(bytes).replaceAll("[\r\n]+$", "").split(":", 2);
     require(parts.length == 2, "the file must hold one line, USER:PASSWORD");
     return new Login(parts[0], parts[1]);
   }

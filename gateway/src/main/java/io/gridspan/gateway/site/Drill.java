@@ -1,5 +1,6 @@
 package io.gridspan.gateway.site;
 
+import io.gridspan.core.Daemons;
 import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.compress.Practice;
@@ -38,9 +39,7 @@ final class Drill {
   static synchronized CompletableFuture<Void> start(JobTls tls, boolean epoll, boolean compress) {
     if (done == null) {
       CompletableFuture<Void> own = new CompletableFuture<>();
-      Thread thread = new Thread(() -> run(tls, epoll, compress, own), "drill");
-      thread.setDaemon(true);
-      thread.start();
+      Daemons.start("drill", () -> run(tls, epoll, compress, own));
       done = own;
     }
     return done;

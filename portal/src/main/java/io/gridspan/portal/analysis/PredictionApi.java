@@ -16,7 +16,6 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -52,7 +51,7 @@ class PredictionApi {
       @Nullable String placement) {}
 
   private static Site siteOf(SiteRequest site) {
-    return new Site(site.site(), site.ranks(), Optional.empty(), Optional.empty());
+    return new Site(site.site(), site.ranks());
   }
 
   @PostMapping("/api/v1/traces/{trace}/prediction")

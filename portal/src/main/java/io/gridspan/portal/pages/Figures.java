@@ -1,11 +1,11 @@
 package io.gridspan.portal.pages;
 
+import io.gridspan.core.probe.Units;
 import io.gridspan.core.trace.Format;
 import io.gridspan.portal.analysis.Comparison;
 import io.gridspan.core.Sizes;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.List;
 import java.util.Locale;
 
 /** A trace's numbers as pages show them. Templates know it as "figures". */
@@ -21,16 +21,7 @@ public final class Figures {
   }
 
   public String seconds(double seconds) {
-    if (seconds >= 100) {
-      return whole(Math.round(seconds)) + " s";
-    }
-    List<String> units = List.of("s", "ms", "µs", "ns");
-    BigDecimal number = BigDecimal.valueOf(seconds).round(DIGITS);
-    int unit = 0;
-    for (; seconds > 0 && number.compareTo(BigDecimal.ONE) < 0 && unit < units.size() - 1; unit++) {
-      number = number.movePointRight(3);
-    }
-    return number.stripTrailingZeros().toPlainString() + " " + units.get(unit);
+    return seconds >= 100 ? whole(Math.round(seconds)) + " s" : Units.seconds(seconds);
   }
 
   public String compared(Comparison.Unit unit, Object value) {

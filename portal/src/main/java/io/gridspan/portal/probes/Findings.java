@@ -42,7 +42,7 @@ class Findings {
         new Sites(
             job.parts().stream()
                 .map(
-                    part -> new Site(part.site(), part.ranks(), Optional.empty(), Optional.empty()))
+                    part -> new Site(part.site(), part.ranks()))
                 .toList());
     Instant taken = Objects.requireNonNullElse(job.started(), job.submitted());
     if (job.state() == JobState.FAILED) {

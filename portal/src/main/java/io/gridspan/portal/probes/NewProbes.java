@@ -19,7 +19,6 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -77,7 +76,7 @@ public class NewProbes {
       if (site.obstacle().isEmpty() && !site.online()) {
         throw Refusal.conflict("site " + site.name() + " is offline; start its agent");
       }
-      chosen.add(new Site(site.name(), share.ranks(), Optional.empty(), Optional.empty()));
+      chosen.add(new Site(site.name(), share.ranks()));
       int longest = site.limits().seconds();
       timeLimit = longest > 0 ? Math.min(timeLimit, longest) : timeLimit;
     }
