@@ -1,7 +1,7 @@
 package io.gridspan.agents.probe;
 
+import io.gridspan.core.job.Callee;
 import io.gridspan.core.job.Address;
-import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.probe.Hop;
 import io.gridspan.core.proxy.Proxy;
@@ -31,9 +31,9 @@ final class Route {
     this.request = request;
     this.here = here;
     this.there = there;
-    relay = request.relay().filter(route -> route.carries(here, there)).map(RelayRoute::address);
-    boolean calls = here.address().isEmpty() || here.name().compareTo(there.name()) > 0;
-    called = relay.or(() -> there.address().filter(address -> calls));
+    Optional<Callee> callee = Callee.of(here, there, request.relay());
+    relay = callee.flatMap(Callee::relay);
+    called = callee.map(Callee::address);
   }
 
   /** Whether this end tells of the link, if both are in one process. */

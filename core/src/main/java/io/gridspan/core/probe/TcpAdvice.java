@@ -1,5 +1,6 @@
 package io.gridspan.core.probe;
 
+import io.gridspan.core.job.LinkSizes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -7,11 +8,10 @@ import java.util.stream.Stream;
 
 /** What the administrators of a site could change in its kernel, and whether gridspan needs it. */
 final class TcpAdvice {
-  /** As a link sees it; see docs/links.md for these three. */
-  private static final double LONG_ROUND_TRIP_SECONDS = 0.004;
+  private static final double LONG_ROUND_TRIP_SECONDS = LinkSizes.LONG_ROUND_TRIP_NS / 1e9;
 
-  private static final long ASSUMED_CONNECTION_BYTES = 1_600_000;
-  private static final int MOST_BULK_CONNECTIONS = 32;
+  /** One of a link's connections is for small frames. */
+  private static final int MOST_BULK_CONNECTIONS = LinkSizes.MOST_STREAMS - 1;
 
   private static final long UNSCALED_BYTES = 65_535;
   private static final long USUAL_BUFFER_BYTES = 8 << 20;
@@ -77,7 +77,7 @@ final class TcpAdvice {
     }
     // A rate that the limits have held down shows less than the path's true product.
     boolean holdsBack =
-        window < ASSUMED_CONNECTION_BYTES || product > MOST_BULK_CONNECTIONS / 2 * window;
+        window < LinkSizes.BYTES_PER_STREAM || product > MOST_BULK_CONNECTIONS / 2 * window;
     long buffer = Math.max(USUAL_BUFFER_BYTES, Long.highestOneBit(4 * product - 1) << 1);
     return Optional.of(
         ("Site %s lets one TCP connection have %s under way, and its links need up to %s. %s As"
