@@ -154,7 +154,7 @@ final class ProbeCommand implements Callable<Integer> {
     /** A site that does not come is a finding, which should not take five minutes. */
     @Override
     public @Nullable String defaultValue(ArgSpec argument) {
-      return nameOf(argument).equals("--wait") ? "60" : null;
+      return nameOf(argument).equals("--wait") ? "60s" : null;
     }
 
     private static String nameOf(ArgSpec argument) {
