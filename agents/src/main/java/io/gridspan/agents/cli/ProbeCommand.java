@@ -16,12 +16,10 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IDefaultValueProvider;
-import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -35,8 +33,7 @@ import picocli.CommandLine.Spec;
     name = "probe",
     description = "Checks the sites and the way between them hop by hop, and measures them.",
     customSynopsis = "gridspan probe --site NAME:RANKS[:MPI][@HOST:PORT]... [OPTION...]",
-    modelTransformer = ProbeCommand.FromRun.class,
-    defaultValueProvider = ProbeCommand.FromRun.class)
+    defaultValueProvider = ProbeCommand.ShortWait.class)
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields in.
 final class ProbeCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
@@ -64,7 +61,7 @@ final class ProbeCommand implements Callable<Integer> {
       description = "The same as --seconds " + ProbeProgram.QUICK_SECONDS + ".")
   private boolean quick;
 
-  @Mixin private RunOptions grid;
+  @Mixin private GridOptions grid;
 
   private volatile int interruptedStatus;
 
@@ -98,10 +95,9 @@ final class ProbeCommand implements Callable<Integer> {
     try {
       require(!quick || seconds == null, "give --quick or --seconds, not both");
       int usual = quick ? ProbeProgram.QUICK_SECONDS : ProbeProgram.DEFAULT_SECONDS;
-      grid.setProgram(Probe.STAND_IN);
       Probe probe =
           new Probe(
-              grid.toRequest(
+              RunOptions.of(grid, Probe.STAND_IN).toRequest(
                   Path.of("").toAbsolutePath(), CallerEnvironment.restore(System.getenv())),
               Objects.requireNonNullElse(seconds, usual));
       if (out != null) {
@@ -121,44 +117,12 @@ final class ProbeCommand implements Callable<Integer> {
         });
   }
 
-  /** Of the options of {@code gridspan run}, a probe has those about sites and routes. */
-  static final class FromRun implements IModelTransformer, IDefaultValueProvider {
-    private static final Set<String> KEPT =
-        Set.of(
-            "--site",
-            "--as",
-            "--key",
-            "--relay",
-            "--via-relay",
-            "--proxy",
-            "--name",
-            "--wait",
-            "--silence",
-            "--launcher",
-            "--launcher-args",
-            "--mpicc",
-            "--bind",
-            "--rank-interface",
-            "--rank-ports");
-
-    @Override
-    public CommandSpec transform(CommandSpec command) {
-      for (ArgSpec argument : Objects.requireNonNull(command.mixins().get("grid")).args()) {
-        if (!KEPT.contains(nameOf(argument))) {
-          command.remove(argument);
-        }
-      }
-      return command;
-    }
-
-    /** A site that does not come is a finding, which should not take five minutes. */
+  /** A site that does not come is a finding, which should not take five minutes. */
+  static final class ShortWait implements IDefaultValueProvider {
     @Override
     public @Nullable String defaultValue(ArgSpec argument) {
-      return nameOf(argument).equals("--wait") ? "60s" : null;
-    }
-
-    private static String nameOf(ArgSpec argument) {
-      return argument instanceof OptionSpec option ? option.longestName() : "";
+      boolean isWait = argument instanceof OptionSpec option && option.longestName().equals("--wait");
+      return isWait ? "60s" : null;
     }
   }
 }
