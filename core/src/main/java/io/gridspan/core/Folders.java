@@ -6,9 +6,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 
-/**
- * Where gridspan keeps its files unless told otherwise, and what a folder allows.
- */
+/** Where gridspan keeps its files unless told otherwise, and what a folder allows. */
 public final class Folders {
   private Folders() {}
 

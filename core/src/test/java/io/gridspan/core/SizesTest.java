@@ -13,7 +13,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 final class SizesTest {
   @ParameterizedTest
-  @CsvSource({"500, 500", "300k, 307200", "20M, 20971520", "1.5 GiB, 1610612736", "2gb, 2147483648"})
+  @CsvSource({
+    "500, 500",
+    "300k, 307200",
+    "20M, 20971520",
+    "1.5 GiB, 1610612736",
+    "2gb, 2147483648"
+  })
   void prefixesArePowersOf1024(String text, long bytes) {
     assertThat(Sizes.parse(text)).isEqualTo(bytes);
   }

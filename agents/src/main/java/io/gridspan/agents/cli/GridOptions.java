@@ -235,5 +235,4 @@ final class GridOptions {
         option + " takes a time from " + leastSeconds + "s to 30d, not '" + text + "'");
     return Duration.ofSeconds(seconds);
   }
-
 }

@@ -97,8 +97,9 @@ final class ProbeCommand implements Callable<Integer> {
       int usual = quick ? ProbeProgram.QUICK_SECONDS : ProbeProgram.DEFAULT_SECONDS;
       Probe probe =
           new Probe(
-              RunOptions.of(grid, Probe.STAND_IN).toRequest(
-                  Path.of("").toAbsolutePath(), CallerEnvironment.restore(System.getenv())),
+              RunOptions.of(grid, Probe.STAND_IN)
+                  .toRequest(
+                      Path.of("").toAbsolutePath(), CallerEnvironment.restore(System.getenv())),
               Objects.requireNonNullElse(seconds, usual));
       if (out != null) {
         ProbeFile.checkWritable(out);
@@ -121,7 +122,8 @@ final class ProbeCommand implements Callable<Integer> {
   static final class ShortWait implements IDefaultValueProvider {
     @Override
     public @Nullable String defaultValue(ArgSpec argument) {
-      boolean isWait = argument instanceof OptionSpec option && option.longestName().equals("--wait");
+      boolean isWait =
+          argument instanceof OptionSpec option && option.longestName().equals("--wait");
       return isWait ? "60s" : null;
     }
   }

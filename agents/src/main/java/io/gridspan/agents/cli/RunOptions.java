@@ -122,15 +122,12 @@ final class RunOptions {
   }
 
   private FileSettings fileSettings(Sites parsed, Path directory, Map<String, String> environment) {
-    FileSettings settings = files.toSettings(parsed, grid.only().orElse(null), directory, environment);
+    FileSettings settings =
+        files.toSettings(parsed, grid.only().orElse(null), directory, environment);
     require(
         !separate || (settings.stageIn().isEmpty() && settings.stageOut().isEmpty()),
         "--stage-in and --stage-out do not go with --separate-worlds, where the home site may be"
             + " absent when another starts or ends");
     return settings;
   }
-
-
-
-
 }

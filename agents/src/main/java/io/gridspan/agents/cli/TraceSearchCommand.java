@@ -56,7 +56,10 @@ final class TraceSearchCommand extends ClientCommand {
           "added, name, ranks, seconds, mpi or bytes; falling as in --sort=-added, the default.")
   private String sort = "";
 
-  @Option(names = "--limit", paramLabel = "COUNT", description = "List only so many (default: all).")
+  @Option(
+      names = "--limit",
+      paramLabel = "COUNT",
+      description = "List only so many (default: all).")
   private int limit = Integer.MAX_VALUE;
 
   @Option(names = "--json", description = "Print an array of objects, each with its \"id\".")

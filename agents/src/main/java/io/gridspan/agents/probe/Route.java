@@ -1,7 +1,7 @@
 package io.gridspan.agents.probe;
 
-import io.gridspan.core.job.Callee;
 import io.gridspan.core.job.Address;
+import io.gridspan.core.job.Callee;
 import io.gridspan.core.job.Site;
 import io.gridspan.core.probe.Hop;
 import io.gridspan.core.proxy.Proxy;

@@ -2,9 +2,9 @@ package io.gridspan.agents.site;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.gridspan.core.Folders;
 import io.gridspan.agents.spool.PartFolder;
 import io.gridspan.core.FileErrors;
+import io.gridspan.core.Folders;
 import io.gridspan.core.PrivateFiles;
 import io.gridspan.core.ProcessId;
 import java.io.IOException;

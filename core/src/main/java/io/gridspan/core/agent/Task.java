@@ -46,10 +46,7 @@ public record Task(
 
   /** No site has an address in it; they come with the order to start. */
   public Placement placement() {
-    List<Site> list =
-        sites.stream()
-            .map(member -> new Site(member.name, member.ranks))
-            .toList();
+    List<Site> list = sites.stream().map(member -> new Site(member.name, member.ranks)).toList();
     return Placement.parseOrInOrder(work.placement, new Sites(list));
   }
 

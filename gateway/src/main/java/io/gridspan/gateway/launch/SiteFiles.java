@@ -1,7 +1,7 @@
 package io.gridspan.gateway.launch;
 
-import io.gridspan.core.Folders;
 import io.gridspan.core.FileErrors;
+import io.gridspan.core.Folders;
 import io.gridspan.core.PrivateFiles;
 import io.gridspan.core.job.Address;
 import io.gridspan.gateway.library.Library;

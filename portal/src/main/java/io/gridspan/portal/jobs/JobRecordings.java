@@ -1,5 +1,6 @@
 package io.gridspan.portal.jobs;
 
+import io.gridspan.core.Sizes;
 import io.gridspan.core.agent.Machine;
 import io.gridspan.core.agent.Task;
 import io.gridspan.core.api.JobRequest;
@@ -8,7 +9,6 @@ import io.gridspan.core.job.Words;
 import io.gridspan.core.trace.metadata.Field;
 import io.gridspan.core.trace.metadata.Metadata;
 import io.gridspan.portal.common.Excerpts;
-import io.gridspan.core.Sizes;
 import io.gridspan.portal.people.Quotas;
 import io.gridspan.portal.sites.GridSite;
 import io.gridspan.portal.sites.SiteRows;

@@ -1,10 +1,10 @@
 package io.gridspan.portal.jobs;
 
+import io.gridspan.core.Sizes;
 import io.gridspan.core.agent.Report;
 import io.gridspan.core.agent.Stored;
 import io.gridspan.core.job.OutputKind;
 import io.gridspan.portal.common.Refusal;
-import io.gridspan.core.Sizes;
 import io.gridspan.portal.sites.SiteAgent;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package io.gridspan.portal.pages;
 
+import io.gridspan.core.Sizes;
 import io.gridspan.core.probe.Units;
 import io.gridspan.core.trace.Format;
 import io.gridspan.portal.analysis.Comparison;
-import io.gridspan.core.Sizes;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Locale;

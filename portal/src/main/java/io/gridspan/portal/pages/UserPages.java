@@ -1,7 +1,7 @@
 package io.gridspan.portal.pages;
 
-import io.gridspan.portal.common.Paging;
 import io.gridspan.core.Sizes;
+import io.gridspan.portal.common.Paging;
 import io.gridspan.portal.people.Caller;
 import io.gridspan.portal.people.People;
 import io.gridspan.portal.people.Role;

@@ -1,5 +1,6 @@
 package io.gridspan.portal.pages;
 
+import io.gridspan.core.Sizes;
 import io.gridspan.core.agent.PartState;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.TraceView;
@@ -7,7 +8,6 @@ import io.gridspan.core.api.Visibility;
 import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Words;
 import io.gridspan.core.trace.metadata.Field;
-import io.gridspan.core.Sizes;
 import io.gridspan.portal.guests.Reach;
 import io.gridspan.portal.people.Role;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package io.gridspan.portal.people;
 
-import io.gridspan.portal.common.Refusal;
 import io.gridspan.core.Sizes;
+import io.gridspan.portal.common.Refusal;
 import jakarta.persistence.EntityManager;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;

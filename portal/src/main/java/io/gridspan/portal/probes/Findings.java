@@ -39,11 +39,7 @@ class Findings {
   /** Empty while the job goes on, and if it was cancelled. */
   Optional<ProbeResult> of(Caller caller, JobView job) {
     Sites sites =
-        new Sites(
-            job.parts().stream()
-                .map(
-                    part -> new Site(part.site(), part.ranks()))
-                .toList());
+        new Sites(job.parts().stream().map(part -> new Site(part.site(), part.ranks())).toList());
     Instant taken = Objects.requireNonNullElse(job.started(), job.submitted());
     if (job.state() == JobState.FAILED) {
       return Optional.of(

@@ -1,9 +1,9 @@
 package io.gridspan.portal.settings;
 
+import io.gridspan.core.Sizes;
 import io.gridspan.core.Texts;
 import io.gridspan.core.job.Address;
 import io.gridspan.core.job.Site;
-import io.gridspan.core.Sizes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package io.gridspan.portal.settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gridspan.core.FileErrors;
-import io.gridspan.core.Texts;
 import io.gridspan.core.Sizes;
+import io.gridspan.core.Texts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

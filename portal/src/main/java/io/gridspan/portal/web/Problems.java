@@ -1,7 +1,7 @@
 package io.gridspan.portal.web;
 
-import io.gridspan.portal.common.Refusal;
 import io.gridspan.core.Sizes;
+import io.gridspan.portal.common.Refusal;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.stream.Collectors;

@@ -41,7 +41,8 @@ final class Credits {
     double product = 2 * fit.latencySeconds() * fit.streamBytesPerSecond();
     long most =
         Math.max(
-            Math.min(LinkSizes.MAX_ALLOWANCE, firstAllowance(to) + LinkSizes.spare(ranksBeside(to)) / 2),
+            Math.min(
+                LinkSizes.MAX_ALLOWANCE, firstAllowance(to) + LinkSizes.spare(ranksBeside(to)) / 2),
             (long) Math.min(MAX_GRANTED, LinkSizes.PRODUCTS_PER_SENDER * product));
     long wanted = 2 * Math.max(allowance(from, to), Math.min(bytes, MAX_GRANTED));
     raised.put(Network.pair(from, to), Math.min(wanted, most));

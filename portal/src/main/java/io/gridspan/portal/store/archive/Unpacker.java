@@ -1,5 +1,6 @@
 package io.gridspan.portal.store.archive;
 
+import io.gridspan.core.Sizes;
 import io.gridspan.core.Texts;
 import io.gridspan.core.agent.Task;
 import io.gridspan.core.api.JobRequest;
@@ -7,7 +8,6 @@ import io.gridspan.core.archive.Archives;
 import io.gridspan.core.archive.Members;
 import io.gridspan.core.job.JobPath;
 import io.gridspan.portal.common.Refusal;
-import io.gridspan.core.Sizes;
 import io.gridspan.portal.store.Blob;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,10 +3,10 @@ package io.gridspan.portal.traces.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gridspan.core.Sha256;
+import io.gridspan.core.Sizes;
 import io.gridspan.core.Version;
 import io.gridspan.core.trace.Progress;
 import io.gridspan.portal.common.Refusal;
-import io.gridspan.core.Sizes;
 import io.gridspan.portal.settings.Setting;
 import io.gridspan.portal.settings.Settings;
 import java.io.IOException;
