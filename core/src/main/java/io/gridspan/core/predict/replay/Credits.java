@@ -11,7 +11,7 @@ import java.util.Map;
  */
 final class Credits {
   private static final long ENVELOPE_BYTES = 64;
-  private static final long MAX_GRANTED = 256L << 20;
+  private static final long MAX_GRANTED = 256 << 20;
 
   private final Network network;
   private final Map<Long, Long> unmatched = new HashMap<>();
@@ -39,10 +39,10 @@ final class Credits {
   void raise(int from, int to, long bytes) {
     Fit fit = network.fit(from, to);
     double product = 2 * fit.latencySeconds() * fit.streamBytesPerSecond();
+    long spare = LinkSizes.spare(ranksBeside(to));
     long most =
         Math.max(
-            Math.min(
-                LinkSizes.MAX_ALLOWANCE, firstAllowance(to) + LinkSizes.spare(ranksBeside(to)) / 2),
+            Math.min(LinkSizes.MAX_ALLOWANCE, firstAllowance(to) + spare / 2),
             (long) Math.min(MAX_GRANTED, LinkSizes.PRODUCTS_PER_SENDER * product));
     long wanted = 2 * Math.max(allowance(from, to), Math.min(bytes, MAX_GRANTED));
     raised.put(Network.pair(from, to), Math.min(wanted, most));
@@ -59,8 +59,7 @@ final class Credits {
   }
 
   private long firstAllowance(int to) {
-    int remoteRanks = network.sites.totalRanks() - ranksBeside(to);
-    return LinkSizes.allowance(ranksBeside(to), remoteRanks);
+    return LinkSizes.allowance(ranksBeside(to), network.sites.totalRanks() - ranksBeside(to));
   }
 
   private int ranksBeside(int rank) {
