@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The manual's links lead somewhere, and one leads to each page. */
+/** The manual's links lead somewhere, and the README lists each page. */
 final class ManualTest {
   private static final Path README = Checkout.ROOT.resolve("README.md");
   private static final Pattern LINK = Pattern.compile("]\\((?![a-z]+:)([^)\\s]+)\\)");
@@ -44,15 +44,10 @@ final class ManualTest {
   }
 
   @Test
-  void everyPageIsLinkedFromAnother() throws IOException {
-    List<Path> unreached = new ArrayList<>(pages());
-    for (Path page : pages()) {
-      links(page).stream()
-          .map(link -> target(page, link))
-          .filter(file -> !file.equals(page))
-          .forEach(unreached::remove);
-    }
-    assertThat(unreached).isSubsetOf(List.of(README));
+  void readmeListsEveryPage() throws IOException {
+    List<Path> unlisted = new ArrayList<>(pages());
+    links(README).forEach(link -> unlisted.remove(target(README, link)));
+    assertThat(unlisted).containsExactly(README);
   }
 
   private static Path target(Path page, String link) {
