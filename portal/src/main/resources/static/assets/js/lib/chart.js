@@ -29,7 +29,10 @@ function colour(name) {
  */
 function clock(seconds, step) {
   if (step >= 86_400) {
-    return new Date(seconds * 1000).toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
+    return new Date(seconds * 1000).toLocaleDateString(undefined, {
+      month: 'short',
+      day: 'numeric',
+    });
   }
   const detail = /** @type {const} */ ({
     second: step < 60 ? '2-digit' : undefined,
@@ -141,7 +144,11 @@ function runOverSizes(options, scale) {
  */
 function decades(least, most) {
   const ticks = [];
-  for (let power = Math.max(-12, Math.floor(Math.log10(least))); 10 ** power <= most * 1.001; power++) {
+  for (
+    let power = Math.max(-12, Math.floor(Math.log10(least)));
+    10 ** power <= most * 1.001;
+    power++
+  ) {
     ticks.push(...(most / least < 101 ? [1, 2, 5] : [1]).map((digit) => digit * 10 ** power));
   }
   return ticks.filter((tick) => tick >= least * 0.999 && tick <= most * 1.001);
