@@ -10,6 +10,7 @@ import io.gridspan.tests.support.Result;
 import io.gridspan.tests.support.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,19 @@ final class PredictTest {
     return new JsonMapper().readTree(result.succeeded().out());
   }
 
+  private long bytesAcross(String program, String... options) {
+    here.job("a:2:openmpi b:2:openmpi")
+        .with("--stats", "stats")
+        .with(options)
+        .running(program)
+        .whole()
+        .run()
+        .succeeded();
+    List<JsonNode> links = new JsonMapper().readTree(here.read("stats")).findValues("payload_bytes");
+    assertThat(links).hasSize(2);
+    return links.stream().mapToLong(JsonNode::asLong).sum();
+  }
+
   @Test
   void predictsARecordedJobAndSuggestsAPlacementThatRunApplies() {
     String program = Programs.c("far_partners");
@@ -49,15 +63,9 @@ final class PredictTest {
         .containsPattern("Lost to the wide area +0.0%")
         .contains("No better placement");
 
-    here.job("a:2:openmpi b:2:openmpi")
-        .with("--placement", "best", "--stats", "stats")
-        .running(program)
-        .whole()
-        .run()
-        .succeeded();
-    assertThat(new JsonMapper().readTree(here.read("stats")).findValues("payload_bytes"))
-        .hasSize(2)
-        .allMatch(bytes -> bytes.asLong() < 100_000);
+    assertThat(bytesAcross(program)).isCloseTo(4_000_000, withinPercentage(1));
+    assertThat(bytesAcross(program, "--placement", "best")).isLessThan(1000);
+    predict("trace", 2, "--placement-out", "trace/traces.otf2").failedSaying("part of a trace");
     predict("trace", 3).exitedWith(2).failedSaying("the trace has 4 ranks, and the sites have 6");
   }
 

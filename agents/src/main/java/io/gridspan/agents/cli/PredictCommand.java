@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,6 +24,8 @@ import picocli.CommandLine.Option;
         "Says how long a recorded job would take across sites, and where ranks should go.")
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields in.
 final class PredictCommand extends LocalTraceCommand {
+  private static final Pattern OTF2_PART = Pattern.compile("\\.(otf2|def|evt)$");
+
   @Option(
       names = "--probe",
       required = true,
@@ -74,6 +77,9 @@ final class PredictCommand extends LocalTraceCommand {
     try {
       if (Files.exists(file) && (Files.isSameFile(file, probe) || isTheTrace(file))) {
         throw new IOException("it is an input of this command");
+      }
+      if (Files.exists(file) && OTF2_PART.matcher(file.toString()).find()) {
+        throw new IOException("it is part of a trace");
       }
       Files.writeString(file, text);
     } catch (IOException e) {

@@ -1,5 +1,6 @@
 package io.gridspan.core.predict.replay;
 
+import io.gridspan.core.job.LinkSizes;
 import io.gridspan.core.probe.Fit;
 import java.util.HashMap;
 import java.util.Map;
@@ -9,13 +10,8 @@ import java.util.Map;
  * docs/rank-protocol.md, but senders do not compete for a receiver's spare amount.
  */
 final class Credits {
-  private static final long MIB = 1 << 20;
   private static final long ENVELOPE_BYTES = 64;
-  private static final long MIN_ALLOWANCE = 2048;
-  private static final long MAX_ALLOWANCE = 32 * MIB;
-  private static final long MAX_GRANTED = 256 * MIB;
-  private static final long MIN_SITE_BUDGET = 96 * MIB;
-  private static final int GRANTED_ROUND_TRIPS = 4;
+  private static final long MAX_GRANTED = 256 << 20;
 
   private final Network network;
   private final Map<Long, Long> unmatched = new HashMap<>();
@@ -43,10 +39,11 @@ final class Credits {
   void raise(int from, int to, long bytes) {
     Fit fit = network.fit(from, to);
     double product = 2 * fit.latencySeconds() * fit.streamBytesPerSecond();
+    long spare = LinkSizes.spare(ranksBeside(to));
     long most =
         Math.max(
-            Math.min(MAX_ALLOWANCE, firstAllowance(to) + spare(to) / 2),
-            (long) Math.min(MAX_GRANTED, GRANTED_ROUND_TRIPS * product));
+            Math.min(LinkSizes.MAX_ALLOWANCE, firstAllowance(to) + spare / 2),
+            (long) Math.min(MAX_GRANTED, LinkSizes.PRODUCTS_PER_SENDER * product));
     long wanted = 2 * Math.max(allowance(from, to), Math.min(bytes, MAX_GRANTED));
     raised.put(Network.pair(from, to), Math.min(wanted, most));
   }
@@ -62,12 +59,7 @@ final class Credits {
   }
 
   private long firstAllowance(int to) {
-    int remoteRanks = network.sites.totalRanks() - ranksBeside(to);
-    return Math.max(MIN_ALLOWANCE, Math.min(MAX_ALLOWANCE, spare(to) / remoteRanks));
-  }
-
-  private long spare(int rank) {
-    return Math.max(MIN_SITE_BUDGET, ranksBeside(rank) * MIB) / ranksBeside(rank) / 2;
+    return LinkSizes.allowance(ranksBeside(to), network.sites.totalRanks() - ranksBeside(to));
   }
 
   private int ranksBeside(int rank) {
