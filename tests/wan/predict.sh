@@ -6,9 +6,9 @@ predict_cases=(crystal crystal_large flow flow_large lammps lammps_large)
 # The ranks at each of the two sites, and the command. The large cases have a core for each rank.
 declare -A predict_lines=(
   [crystal]="2 ./crystal --size 48 --steps 2 --iterations 15 --picture none"
-  [crystal_large]="1 ./crystal --size 128 --steps 1 --iterations 12 --picture none"
+  [crystal_large]="1 ./crystal --size 128 --steps 2 --iterations 25 --picture none"
   [flow]="2 ./flow --size 256 --steps 30 --picture none"
-  [flow_large]="1 ./flow --size 1024 --steps 15 --picture none"
+  [flow_large]="1 ./flow --size 1024 --steps 40 --picture none"
   [lammps]="2 lmp -in melt-10 -log none"
   [lammps_large]="1 lmp -in melt-24 -log none"
 )
@@ -32,25 +32,22 @@ predicted() {
   for field in "${@:3}"; do grep -o "\"$field\":[^,]*" prediction | sed -n '1s/.*://p'; done | xargs
 }
 
-# The real run is recorded too, since only a trace gives the time from MPI_Init to MPI_Finalize.
+# The recording comes just before the real run, since a machine's speed drifts. That run is recorded
+# too, since only a trace gives the time from MPI_Init to MPI_Finalize, and the work in it.
 predict_and_run() {
-  local line ranks alone expected
+  local line ranks trace=$link-$1-$2 alone expected recorded_work measured real_work
   read -r -a line <<<"${predict_lines[$1]}"
   ranks=${line[0]}
-  predicted "alone-$1" "$ranks" recordedSeconds seconds >both
-  read -r alone expected <both
-  at_both_sites run "$ranks" --trace "$kept/$link-$1-$2" -- "${line[@]:1}" >printed
-  holds printed "on $((2 * ranks)) (ranks|procs)"
-  printf 'alone %s\npredicted %s\nmeasured ' "$alone" "$expected"
-  predicted "$link-$1-$2" "$ranks" recordedSeconds
-}
-
-record_alone() {
-  local line
-  read -r -a line <<<"${predict_lines[$1]}"
-  echo "recording $1 at one site" >&2
-  "$root/gridspan" run --site "one:$((2 * line[0])):openmpi" --trace "$kept/alone-$1" \
+  "$root/gridspan" run --site "one:$((2 * ranks)):openmpi" --trace "$kept/alone-$trace" \
     -- "${line[@]:1}" </dev/null >/dev/null
+  at_both_sites run "$ranks" --trace "$kept/$trace" -- "${line[@]:1}" >printed
+  holds printed "on $((2 * ranks)) (ranks|procs)"
+  predicted "alone-$trace" "$ranks" recordedSeconds seconds workSeconds >fields
+  read -r alone expected recorded_work <fields
+  predicted "$trace" "$ranks" recordedSeconds workSeconds >fields
+  read -r measured real_work <fields
+  printf '%s %s\n' alone "$alone" predicted "$expected" measured "$measured" \
+    recorded_work "$recorded_work" real_work "$real_work"
 }
 
 prepare_predicted_programs() {
@@ -59,7 +56,7 @@ prepare_predicted_programs() {
     mpicc.openmpi -O2 "$examples/$name"/*.c "$examples"/common/*.c -lm -o "$work/$name"
   done
   for cells in 10 24; do
-    sed -E "s/^run\s.*/run 30/; s/ 0 10/ 0 $cells/g" /usr/share/lammps/examples/melt/in.melt >"melt-$cells"
+    sed -E "s/^run\s.*/run 20/; s/ 0 10/ 0 $cells/g" /usr/share/lammps/examples/melt/in.melt >"melt-$cells"
   done
 }
 
@@ -76,7 +73,6 @@ part_predict() {
     return 2
   fi
   prepare_predicted_programs
-  for name in "${names[@]}"; do record_alone "$name"; done
 
   for link in ${LINKS:-near far}; do
     lay "$link" 2
@@ -85,11 +81,14 @@ part_predict() {
     for run in $(seq "$repetitions"); do
       for name in "${names[@]}"; do sample "predict-$link" "$name" predict_and_run "$name" "$run"; done
     done
-    heading "$(describe "$link"); in s" Ranks "One site" Predicted Measured Error
+    heading "$(describe "$link"); in s" Ranks "One site" Predicted Measured Error Work
     for name in "${names[@]}"; do
-      for column in alone predicted measured; do figure "predict-$link" "$name" "$column"; done | xargs |
+      for column in alone predicted measured recorded_work real_work; do
+        figure "predict-$link" "$name" "$column"
+      done | xargs |
         awk -v name="$name" -v ranks="${predict_lines[$name]%% *}" '{
-          printf "| %s | %d + %d | %.2f | %.2f | %.2f | %+.1f%% |\n", name, ranks, ranks, $1, $2, $3, 100 * ($2 / $3 - 1)
+          printf "| %s | %d + %d | %.2f | %.2f | %.2f | %+.1f%% | %.2f |\n",
+            name, ranks, ranks, $1, $2, $3, 100 * ($2 / $3 - 1), $5 / $4
         }'
     done
     echo
