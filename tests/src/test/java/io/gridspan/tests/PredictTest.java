@@ -40,7 +40,7 @@ final class PredictTest {
   private long bytesAcross(String program, String... options) {
     here.job("a:2:openmpi b:2:openmpi")
         .with("--stats", "stats")
-        .with(options)
+        .with((Object[]) options)
         .running(program)
         .whole()
         .run()
