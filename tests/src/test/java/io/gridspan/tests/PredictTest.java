@@ -45,7 +45,8 @@ final class PredictTest {
         .whole()
         .run()
         .succeeded();
-    List<JsonNode> links = new JsonMapper().readTree(here.read("stats")).findValues("payload_bytes");
+    List<JsonNode> links =
+        new JsonMapper().readTree(here.read("stats")).findValues("payload_bytes");
     assertThat(links).hasSize(2);
     return links.stream().mapToLong(JsonNode::asLong).sum();
   }
