@@ -18,8 +18,7 @@ domain cavity_domain(const cavity_setup *setup);
 /* The stream above the plate, and gas at rest below it. */
 void cavity_fill(block *b);
 
-/* Collective: the pressure's force on the cavity's end walls, over the stream's dynamic pressure.
- */
+/* Collective: the pressure's force on the end walls, over the stream's dynamic pressure. */
 double cavity_drag(const block *b);
 
 #endif

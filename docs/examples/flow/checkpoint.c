@@ -154,6 +154,10 @@ static void check_header(const checkpoint_header *header, MPI_Offset bytes, cons
     if (header->version != VERSION) {
         give_up(FAILED, "the checkpoint %s has format %d, not %d", name, header->version, VERSION);
     }
+    if (header->size < CAVITY_LEAST.size || header->size > CAVITY_MOST.size) {
+        give_up(FAILED, "the checkpoint %s has the size %d, not one from %d to %d", name,
+                header->size, CAVITY_LEAST.size, CAVITY_MOST.size);
+    }
     if (bytes != file_bytes(header->size)) {
         give_up(FAILED, "the checkpoint %s is damaged: it has %lld bytes, not %lld", name,
                 (long long)bytes, (long long)file_bytes(header->size));

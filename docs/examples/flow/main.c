@@ -7,6 +7,9 @@
 #include "checkpoint.h"
 #include "schlieren.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 /* The measure M is defined for a run of this length. */
 enum { BENCHMARK_STEPS = 100 };
 
@@ -24,6 +27,20 @@ static double adopt(const option *options, const char *name, double given, doubl
                 saved);
     }
     return saved;
+}
+
+static bool same_name(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
+
+/* Refuses names by which a run would destroy the only copy of a state. */
+static void check_names(const plan *p) {
+    if (same_name(p->picture, p->checkpoint) || same_name(p->picture, p->restart)) {
+        give_up(WRONG_CALL, "the picture would overwrite the checkpoint %s", p->picture);
+    }
+    char *draft = p->checkpoint ? draft_name(p->checkpoint) : NULL;
+    if (same_name(draft, p->restart)) {
+        give_up(WRONG_CALL, "%s is where --checkpoint writes its drafts; rename it first", draft);
+    }
+    free(draft);
 }
 
 static plan read_plan(int argc, char **argv, int ranks) {
@@ -44,6 +61,7 @@ static plan read_plan(int argc, char **argv, int ranks) {
         {"--restart", "A checkpoint to continue from", .file = &p.restart},
         {0}};
     options_read(options, "Computes supersonic flow over a cavity.", argc, argv);
+    check_names(&p);
     if (p.restart) {
         p.saved = checkpoint_read_header(MPI_COMM_WORLD, p.restart);
         s->size = (int)adopt(options, "--size", s->size, p.saved.size);

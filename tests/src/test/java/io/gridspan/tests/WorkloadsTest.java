@@ -32,11 +32,15 @@ final class WorkloadsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"crystal", "flow"})
-  @Tag("long")
   void numericsMatchDifferencesAndExactSolutions(String example) {
-    String program = Programs.cWithExample(example + "_numerics", example);
-    here.command(Programs.builtFor(Mpi.MPICH, program)).run().passedOn(1);
-    here.plainMpi(6, program).run().passedOn(6);
+    here.command(Programs.builtFor(Mpi.MPICH, numerics(example))).run().passedOn(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"crystal", "flow"})
+  @Tag("long")
+  void numericsHoldOnSixRanks(String example) {
+    here.plainMpi(6, numerics(example)).run().passedOn(6);
   }
 
   @Test
@@ -63,6 +67,18 @@ final class WorkloadsTest {
     assertThat(here.path("state")).hasSameBinaryContentAs(here.path("one"));
     assertThat(here.path("preview.png")).hasSameBinaryContentAs(here.path("one.png"));
     assertIsAPicture("preview.png");
+  }
+
+  /** The paper's M is NMAX squared over the seconds for 100 steps. */
+  @ParameterizedTest
+  @ValueSource(ints = {100, 250})
+  @Tag("long")
+  void flowReportsThePapersMeasure(int steps) {
+    Object[] options = words("--size 64 --picture none --steps " + steps);
+    Result result = here.plainMpi(2, Programs.example("flow")).add(options).run().succeeded();
+    double m = 64 * 64 / (figure(result, "elapsed") * 100 / steps);
+    assertThat(figure(result, "M")).isCloseTo(m, withinPercentage(1));
+    assertThat(figure(result, "M per rank")).isCloseTo(m / 2, withinPercentage(1));
   }
 
   /** Rank 0 is away from the files here, and the second run has another number of ranks. */
@@ -132,6 +148,8 @@ final class WorkloadsTest {
           flow    | --columns 3          | 2 | --columns takes a whole number from 0 to 2
           flow    | --restart absent     | 1 | cannot read the checkpoint absent
           flow    | --checkpoint no/c    | 1 | cannot write the checkpoint no/c
+          flow    | --restart c --picture c | 2 | the picture would overwrite the checkpoint c
+          flow    | --restart c.part --checkpoint c | 2 | c.part is where --checkpoint writes
           """)
   @Tag("long")
   void aWrongCallIsNamedOnce(String example, String options, int status, String message) {
@@ -147,6 +165,10 @@ final class WorkloadsTest {
     assertThat(result.succeeded().out()).contains("on 4 ranks", "elapsed: ");
     assertIsAPicture("preview.png");
     assertThat(here.gridspan("example", "common").run().exitedWith(2).err()).contains(example);
+  }
+
+  private static String numerics(String example) {
+    return Programs.cWithExample(example + "_numerics", example);
   }
 
   private Result alone(String example, String options) {
