@@ -102,24 +102,26 @@ static void local_part_serves_a_one_site_communicator(void) {
     if (size_of(site_comm) < 2) {
         return;
     }
-    int first = rank - rank_in(site_comm), exposed = 0;
-    MPI_Group pair = including(LIST(first + 1, first));
+    int neighbours[MAX_RANKS], exposed = 0;
+    MPI_Allgather(&rank, 1, MPI_INT, neighbours, 1, MPI_INT, site_comm);
+    int first = neighbours[0], second = neighbours[1];
+    MPI_Group pair = including(LIST(second, first));
     MPI_Comm made;
     MPI_Comm_create(site_comm, pair, &made);
-    CHECK_EQ(made != MPI_COMM_NULL, rank < first + 2);
+    CHECK_EQ(made != MPI_COMM_NULL, rank <= second);
     if (made != MPI_COMM_NULL) {
-        check_members(made, LIST(first + 1, first));
+        check_members(made, LIST(second, first));
         MPI_Win window;
-        MPI_Group of_window, other = including(LIST(2 * first + 1 - rank));
+        MPI_Group of_window, other = including(LIST(first + second - rank));
         MPI_Win_create(&exposed, sizeof exposed, 1, MPI_INFO_NULL, made, &window);
         MPI_Win_get_group(window, &of_window);
-        consume(of_window, LIST(first + 1, first));
+        consume(of_window, LIST(second, first));
         MPI_Win_post(other, 0, window);
         MPI_Win_start(other, 0, window);
         MPI_Put(&rank, 1, MPI_INT, 1 - rank_in(made), 0, 1, MPI_INT, window);
         MPI_Win_complete(window);
         MPI_Win_wait(window);
-        CHECK_EQ(exposed, 2 * first + 1 - rank);
+        CHECK_EQ(exposed, first + second - rank);
         MPI_Win_free(&window);
         MPI_Group_free(&other);
         MPI_Comm_free(&made);

@@ -194,6 +194,7 @@ static int creation_call;
 static void in_creation(MPI_Comm on) {
     MPI_Comm made;
     MPI_Group group;
+    int expected = rank_in(on);
     MPI_Comm_group(on, &group);
     switch (creation_call) {
     case 0:
@@ -213,8 +214,9 @@ static void in_creation(MPI_Comm on) {
         break;
     default:
         MPI_Comm_split_type(on, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &made);
+        expected = rank_in(site_of[rank] == site_of[0] ? site_comm : made);
     }
-    CHECK_EQ(rank_in(made), rank_in(site_of[rank] == site_of[0] ? site_comm : made));
+    CHECK_EQ(rank_in(made), expected);
     MPI_Group_free(&group);
     MPI_Comm_free(&made);
 }

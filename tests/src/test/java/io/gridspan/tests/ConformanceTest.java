@@ -72,18 +72,29 @@ final class ConformanceTest {
     twoSites(program);
   }
 
+  @Test
+  void scatteredRanksReduceInOrder() throws IOException {
+    scatteredRanks("reductions");
+  }
+
   /** The programs need the first two ranks at one site, and the last two at another. */
   @ParameterizedTest(name = "{0}")
   @ValueSource(
       strings = {
+        "progress",
         "matching",
-        "reductions",
+        "constants",
+        "errors",
         "groups",
         "communicators",
+        "attributes",
         "topology",
         "intercomms",
         "persistent",
-        "graphs"
+        "graphs",
+        "collective_data",
+        "window_sync",
+        "window_operations"
       })
   @Tag("long")
   void scatteredRanks(String program) throws IOException {

@@ -9,6 +9,7 @@ import io.gridspan.tests.support.Job;
 import io.gridspan.tests.support.Link;
 import io.gridspan.tests.support.Mpi;
 import io.gridspan.tests.support.Programs;
+import io.gridspan.tests.support.RandomDigests;
 import io.gridspan.tests.support.Result;
 import io.gridspan.tests.support.Running;
 import io.gridspan.tests.support.Sanitizer;
@@ -221,7 +222,7 @@ final class FilesTest {
   }
 
   private static List<String> digestsIn(Result result) {
-    return result.out().lines().filter(line -> line.contains(" digest ")).toList();
+    return RandomDigests.in(result.out());
   }
 
   private List<JsonNode> filesIn(String stats) {

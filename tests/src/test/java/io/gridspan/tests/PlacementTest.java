@@ -3,6 +3,7 @@ package io.gridspan.tests;
 import static io.gridspan.tests.support.RandomDigests.withSoundCollectives;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.gridspan.tests.support.Command;
 import io.gridspan.tests.support.Job;
 import io.gridspan.tests.support.Link;
 import io.gridspan.tests.support.PrintedTrace;
@@ -62,16 +63,20 @@ final class PlacementTest {
     placed("a:2:openmpi b:3:mpich", "a: 1,4\nb: 0,2-3").running(Programs.fortran("use_mpi")).pass();
   }
 
-  @Test
+  /** Rank 0 is away from the files' home. Open MPI's own MPI-IO fails this program; ROMIO passes. */
+  @ParameterizedTest
+  @ValueSource(strings = {"proxy", "copy", "sparse", "compact"})
   @Tag("long")
-  void filesAreThoseOfAPlainMpi() {
+  void filesAreThoseOfAPlainMpi(String mode) {
     String program = Programs.c("random_files");
-    Job job = placed(MIXED, CROSSED).running(program, 1, 6, "auto");
-    Result plain = here.plainMpi(4, program).add(1, 6, "auto").in("plain").run().passedOn(4);
+    Job job = placed(MIXED, CROSSED).running(program, 1, 6, mode);
+    Command reference = here.plainMpi(4, program).env("OMPI_MCA_io", "romio321").in("plain");
+    Result plain = reference.add(1, 6, mode).run().passedOn(4);
     assertThat(RandomDigests.in(job.pass().out()))
         .hasSize(4)
         .containsExactlyInAnyOrderElementsOf(RandomDigests.in(plain.out()));
-    assertThat(here.path("auto.bin")).hasSameBinaryContentAs(here.path("plain/auto.bin"));
+    assertThat(here.path(mode + ".bin"))
+        .hasSameBinaryContentAs(here.path("plain/" + mode + ".bin"));
   }
 
   /** Of FLOW's 2 x 3 blocks, site b has two thirds of a column, or else a row. */

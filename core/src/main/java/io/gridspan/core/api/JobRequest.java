@@ -142,9 +142,7 @@ public record JobRequest(
     Texts.any(text, "the placement", MAX_PLACEMENT_CHARS);
     Sites sites = sitesOf(shares);
     try {
-      Placement placement = Placement.parse(text, sites);
-      placement.requireRunnable();
-      return placement.format();
+      return Placement.parse(text, sites).format();
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("the placement: " + e.getMessage(), e);
     }

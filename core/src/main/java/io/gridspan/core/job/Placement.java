@@ -29,8 +29,8 @@ import java.util.stream.IntStream;
 public final class Placement {
   public static final int MAX_FILE_BYTES = 8 << 20;
 
-  /** Of a job that runs out of order. Each rank learns the whole placement from one frame. */
-  public static final int MAX_RUNNING_RANKS = 250_000;
+  /** Of a placement's text. Each rank learns the whole placement from one frame. */
+  public static final int MAX_RANKS = 250_000;
 
   private static final int BRIEF_CHARS = 120;
   private static final int NOWHERE = -1;
@@ -81,6 +81,9 @@ public final class Placement {
 
   /** Checks that every rank is at one site, and that each site has as many as it should. */
   public static Placement parse(String text, Sites sites) {
+    require(
+        sites.totalRanks() <= MAX_RANKS,
+        "a job with a placement has at most " + MAX_RANKS + " ranks, not " + sites.totalRanks());
     int[] siteOfRank = new int[sites.totalRanks()];
     Arrays.fill(siteOfRank, NOWHERE);
     BitSet listed = new BitSet();
@@ -203,14 +206,6 @@ public final class Placement {
       bytes[rank] = (byte) siteOfRank[rank];
     }
     return bytes;
-  }
-
-  /** Refuses a placement that is too large to run. */
-  public void requireRunnable() {
-    require(
-        siteOfRank.length <= MAX_RUNNING_RANKS || isInOrder(),
-        "a job with a placement has at most %d ranks, not %d"
-            .formatted(MAX_RUNNING_RANKS, siteOfRank.length));
   }
 
   @Override

@@ -29,7 +29,8 @@ public final class Ranks {
         throw new IllegalArgumentException("the ranks " + part + " end before they start");
       }
       if (last >= Limits.TIMELINES) {
-        throw new IllegalArgumentException("no trace has a rank " + last);
+        throw new IllegalArgumentException(
+            "there is no rank " + last + "; the highest possible is " + (Limits.TIMELINES - 1));
       }
       members.set(first, last + 1);
     }

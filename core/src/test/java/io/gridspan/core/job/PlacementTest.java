@@ -61,6 +61,7 @@ class PlacementTest {
         "a: 0-2;b: 4-5|ranks are 0 to 4",
         "a: 0-1;b: 2-4|site a has room for 3 ranks, and is given 2",
         "a: 0-2|no line gives the ranks of site b",
+        "a: 0-1,999999|line 1: there is no rank 999999",
         "a: 2-0|end before they start",
         "a: x|'x' is no rank"
       })

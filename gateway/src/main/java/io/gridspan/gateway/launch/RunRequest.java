@@ -44,7 +44,6 @@ public record RunRequest(
   /** Refuses what can never work, with a message for the user. */
   public RunRequest {
     Sites sites = placement.sites();
-    placement.requireRunnable();
     for (String site : tools.keySet()) {
       requireListed(sites, site);
     }

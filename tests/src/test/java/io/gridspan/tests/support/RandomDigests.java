@@ -2,12 +2,12 @@ package io.gridspan.tests.support;
 
 import java.util.List;
 
-/** What random.c prints, and should print. */
+/** What random.c and random_files.c print, and what the first should print. */
 public final class RandomDigests {
   private RandomDigests() {}
 
   public static List<String> in(String output) {
-    return output.lines().filter(line -> line.startsWith("digest")).toList();
+    return output.lines().filter(line -> line.contains("digest")).toList();
   }
 
   public static List<String> ofPlainMpi(Workspace here, int ranks, int seed, int steps) {
