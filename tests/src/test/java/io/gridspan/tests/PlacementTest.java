@@ -63,7 +63,9 @@ final class PlacementTest {
     placed("a:2:openmpi b:3:mpich", "a: 1,4\nb: 0,2-3").running(Programs.fortran("use_mpi")).pass();
   }
 
-  /** Rank 0 is away from the files' home. Open MPI's own MPI-IO fails this program; ROMIO passes. */
+  /**
+   * Rank 0 is away from the files' home. Open MPI's own MPI-IO fails this program; ROMIO passes.
+   */
   @ParameterizedTest
   @ValueSource(strings = {"proxy", "copy", "sparse", "compact"})
   @Tag("long")

@@ -51,7 +51,8 @@ public final class ProbeText {
   private void addPaths() {
     table(
         "Paths: one way takes latency + bytes * per byte; the ranks' processors work for a part of it",
-        List.of("path", "latency", "per byte", "processor per message", "per byte", "streaming", ""),
+        List.of(
+            "path", "latency", "per byte", "processor per message", "per byte", "streaming", ""),
         result.paths().stream().map(ProbeText::fitRow));
     table(
         "Ping-pong: one way, at some of the sizes",
