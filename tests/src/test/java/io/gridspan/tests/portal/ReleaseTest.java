@@ -85,6 +85,7 @@ final class ReleaseTest {
     twoSitesRun(top);
     assertThat(gridspan("--version").run().out()).isEqualTo(name.replaceFirst("-", " ") + "\n");
     assertThat(gridspan("example", "minimise", 3, 3).run().succeeded().out()).isNotBlank();
+    probeAndPredictWork();
     assertThat(gridspan("doctor").run().succeeded().out()).contains("/tmp is noexec");
     assertThat(gridspan("completion").run().succeeded().out())
         .contains("_picocli_gridspan_up", "minimise")
@@ -149,6 +150,20 @@ final class ReleaseTest {
     JsonNode links = Api.JSON.readTree(here.read("a.json")).get("links");
     assertThat(links.valueStream().mapToLong(link -> link.get("payload_bytes").asLong()).sum())
         .isPositive();
+  }
+
+  private void probeAndPredictWork() {
+    gridspan("run", "--site", "a:4", "--trace", "recorded", "--", "./hello").run().succeeded();
+    gridspan("probe", "--site", "a:1", "--site", "b:1", "--out", "grid.json").run().succeeded();
+    gridspan("predict", "recorded", "--probe", "grid.json", "--site", "a:2", "--site", "b:2")
+        .add("--placement-out", "best.txt")
+        .run()
+        .succeeded();
+    Result placed =
+        gridspan("run", "--site", "a:2", "--site", "b:2", "--placement", "best.txt")
+            .add("--", "./hello")
+            .run();
+    assertThat(placed.succeeded().out()).contains("4 ranks answered");
   }
 
   private void thePortalRunsAJob(Path top) {
