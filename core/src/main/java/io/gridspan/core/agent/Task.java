@@ -8,7 +8,6 @@ import io.gridspan.core.job.SlurmOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,10 +46,7 @@ public record Task(
 
   /** No site has an address in it; they come with the order to start. */
   public Placement placement() {
-    List<Site> list =
-        sites.stream()
-            .map(member -> new Site(member.name, member.ranks, Optional.empty(), Optional.empty()))
-            .toList();
+    List<Site> list = sites.stream().map(member -> new Site(member.name, member.ranks)).toList();
     return Placement.parseOrInOrder(work.placement, new Sites(list));
   }
 
