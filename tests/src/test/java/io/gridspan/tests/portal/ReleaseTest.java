@@ -154,7 +154,9 @@ final class ReleaseTest {
 
   private void probeAndPredictWork() {
     gridspan("run", "--site", "a:4", "--trace", "recorded", "--", "./hello").run().succeeded();
-    gridspan("probe", "--site", "a:1", "--site", "b:1", "--out", "grid.json").run().succeeded();
+    gridspan("probe", "--site", "a:2", "--site", "b:2", "--seconds", 3, "--out", "grid.json")
+        .run()
+        .succeeded();
     gridspan("predict", "recorded", "--probe", "grid.json", "--site", "a:2", "--site", "b:2")
         .add("--placement-out", "best.txt")
         .run()
