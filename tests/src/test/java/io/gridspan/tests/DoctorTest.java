@@ -10,6 +10,7 @@ import io.gridspan.tests.support.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
@@ -86,6 +87,17 @@ final class DoctorTest {
             .env("JAVA_HOME", "")
             .run();
     assertThat(result.exitedWith(1).out()).contains("needs default-jdk-headless maven");
+    assertThat(here.path("installed")).doesNotExist();
+  }
+
+  @Test
+  void theScriptsOwnCommandsGiveHelpOnABareMachine() throws IOException {
+    provide("dirname");
+    for (String command : List.of("release", "test", "bench")) {
+      Result help = bare(command, "--help").run().succeeded();
+      assertThat(help.out()).containsIgnoringCase("usage: gridspan " + command);
+      assertThat(help.err()).isEmpty();
+    }
     assertThat(here.path("installed")).doesNotExist();
   }
 
