@@ -4,6 +4,7 @@ import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Sites;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
@@ -18,6 +19,7 @@ import java.util.stream.IntStream;
  */
 final class Partitioner {
   private static final int MAX_GROWN = 16;
+  private static final int FREE = -1;
 
   /** Visits of ranks and edges, after which it keeps the best that it has. */
   private static final long MAX_EFFORT = 20_000_000;
@@ -52,26 +54,50 @@ final class Partitioner {
     return Placement.of(sites, best);
   }
 
-  /** Fills one site after the other, always with the rank that is most tied to it so far. */
+  /** Fills one site after the other. Of sites that suit equally, the first from firstSite wins. */
   private int[] grow(int seed, int firstSite) {
     int[] siteOfRank = new int[gain.length];
-    for (int turn = 0; turn < sites.count(); turn++) {
-      int site = (firstSite + turn) % sites.count();
-      int next = (site + 1) % sites.count();
-      NavigableSet<Integer> free = byGain();
+    Arrays.fill(siteOfRank, FREE);
+    List<Integer> empty = new ArrayList<>(IntStream.range(0, sites.count()).boxed().toList());
+    Collections.rotate(empty, -firstSite);
+    while (empty.size() > 1) {
       Arrays.fill(gain, 0);
-      if (turn == 0) {
-        Arrays.fill(siteOfRank, -1);
-        gain[seed] = 1;
-      }
-      IntStream.range(0, gain.length).filter(rank -> siteOfRank[rank] < 0).forEach(free::add);
-      for (int count = 0; count < sites.get(site).ranks(); count++) {
-        int rank = free.pollFirst();
-        siteOfRank[rank] = site;
-        graph.eachEdge(rank, (edge, other) -> change(free, other, graph.cost(edge, site, next)));
-      }
+      gain[seed] = Double.MIN_VALUE;
+      fillOne(siteOfRank, empty);
     }
+    Arrays.setAll(siteOfRank, rank -> siteOfRank[rank] == FREE ? empty.get(0) : siteOfRank[rank]);
     return siteOfRank;
+  }
+
+  /**
+   * Grows a group of free ranks, always by the one that is most tied to it, and gives it to the
+   * empty site at whose size it is least tied to the rest. So a close group gets a site of its
+   * size.
+   */
+  private void fillOne(int[] siteOfRank, List<Integer> empty) {
+    NavigableSet<Integer> free = byGain();
+    IntStream.range(0, gain.length).filter(rank -> siteOfRank[rank] == FREE).forEach(free::add);
+    int[] group = new int[empty.stream().mapToInt(this::size).max().orElseThrow()];
+    double[] cutAt = new double[group.length + 1];
+    for (int count = 0; count < group.length; count++) {
+      int rank = free.pollFirst();
+      double[] cut = {cutAt[count] - gain[rank]};
+      graph.eachEdge(
+          rank,
+          (edge, other) -> {
+            double tie = graph.cost(edge, empty.get(0), empty.get(1));
+            cut[0] += change(free, other, tie) ? tie : 0;
+          });
+      group[count] = rank;
+      cutAt[count + 1] = cut[0];
+    }
+    Integer site = Collections.min(empty, Comparator.comparingDouble(one -> cutAt[size(one)]));
+    empty.remove(site);
+    Arrays.stream(group, 0, size(site)).forEach(rank -> siteOfRank[rank] = site);
+  }
+
+  private int size(int site) {
+    return sites.get(site).ranks();
   }
 
   /** Returns the cost that is left. */
@@ -143,13 +169,14 @@ final class Partitioner {
     return sum[0];
   }
 
-  /** Does nothing if the rank is not in the set. */
-  private void change(NavigableSet<Integer> ranks, int rank, double more) {
+  /** Does nothing, and returns false, if the rank is not in the set. */
+  private boolean change(NavigableSet<Integer> ranks, int rank, double more) {
     effort++;
-    if (ranks.remove(rank)) {
-      gain[rank] += more;
-      ranks.add(rank);
+    if (!ranks.remove(rank)) {
+      return false;
     }
+    gain[rank] += more;
+    return ranks.add(rank);
   }
 
   private NavigableSet<Integer> byGain() {

@@ -77,7 +77,7 @@ class PredictorPropertiesTest {
     }
   }
 
-  @Property(seed = "2", tries = 60)
+  @Property(seed = "2", tries = 600)
   void findsHiddenGroupsAndNeverCutsMore(@ForAll long seed) {
     Random random = new Random(seed);
     Sites sites = anySites(random, 12);
