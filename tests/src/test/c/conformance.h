@@ -25,6 +25,8 @@ typedef struct {
     { #function, function, 1 }
 #define NO_STATUS MPI_STATUS_IGNORE
 #define MAX_RANKS 32
+/* MPICH 4.0 misplaces a window that is not aligned to 16 bytes. */
+#define WINDOW_ALIGNED _Alignas(16)
 
 /* `comm` spans the sites and `site_comm` is its part at this site. Rank `near` shares a site with
  * rank 0; ranks `far` and `far - 1` share another. */

@@ -102,7 +102,8 @@ static void local_part_serves_a_one_site_communicator(void) {
     if (size_of(site_comm) < 2) {
         return;
     }
-    int neighbours[MAX_RANKS], exposed = 0;
+    int neighbours[MAX_RANKS];
+    WINDOW_ALIGNED int exposed = 0;
     MPI_Allgather(&rank, 1, MPI_INT, neighbours, 1, MPI_INT, site_comm);
     int first = neighbours[0], second = neighbours[1];
     MPI_Group pair = including(LIST(second, first));

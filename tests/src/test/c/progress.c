@@ -222,7 +222,7 @@ static void in_creation(MPI_Comm on) {
 }
 
 static MPI_Win window;
-static int exposed;
+static WINDOW_ALIGNED int exposed;
 
 static void in_win_create(MPI_Comm on) {
     exposed = 0;
@@ -337,7 +337,8 @@ static void started_collective_advances_in_local_wait(void) {
 /* Rank `near` opens its epoch only once rank 0, which does nothing but test, has taken a message.
  */
 static void testing_a_window(void) {
-    int cell = 0, value = 0, done = 0, other = 1 - rank_in(site_comm);
+    WINDOW_ALIGNED int cell = 0;
+    int value = 0, done = 0, other = 1 - rank_in(site_comm);
     MPI_Win window;
     MPI_Win_create(&cell, sizeof cell, 1, MPI_INFO_NULL, site_comm, &window);
     if (rank <= near) {

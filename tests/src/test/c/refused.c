@@ -25,8 +25,7 @@ static void refused_by_name_across_sites(void) {
 }
 
 static void window_inside_a_site(void) {
-    /* MPICH 4.0 misplaces a window that is not aligned to 16 bytes. */
-    _Alignas(16) int exposed = rank_in(site_comm);
+    WINDOW_ALIGNED int exposed = rank_in(site_comm);
     int fetched = -1;
     MPI_Win window;
     MPI_Win_create(&exposed, sizeof exposed, 1, MPI_INFO_NULL, site_comm, &window);
