@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.gridspan.tests.support.Checkout;
+import io.gridspan.tests.support.Link;
 import io.gridspan.tests.support.Programs;
 import io.gridspan.tests.support.Result;
 import io.gridspan.tests.support.Workspace;
@@ -39,16 +40,14 @@ final class PredictTest {
 
   private long bytesAcross(String program, String... options) {
     here.job("a:2:openmpi b:2:openmpi")
-        .with("--stats", "stats")
         .with((Object[]) options)
         .running(program)
         .whole()
         .run()
         .succeeded();
-    List<JsonNode> links =
-        new JsonMapper().readTree(here.read("stats")).findValues("payload_bytes");
+    List<Link> links = Link.parse(here.read("stats.json"));
     assertThat(links).hasSize(2);
-    return links.stream().mapToLong(JsonNode::asLong).sum();
+    return links.stream().mapToLong(Link::payloadBytes).sum();
   }
 
   @Test
