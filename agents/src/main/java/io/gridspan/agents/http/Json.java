@@ -2,6 +2,9 @@ package io.gridspan.agents.http;
 
 import java.io.IOException;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
+import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -26,6 +29,7 @@ public final class Json {
 
   /** The message of a failure never quotes the text, which may hold a secret. */
   public static <T> T read(byte[] json, Class<T> type, Class<?>... parameters) throws IOException {
+    String fault = "it is empty";
     try {
       T value =
           MAPPER.readValue(json, MAPPER.getTypeFactory().constructParametricType(type, parameters));
@@ -36,7 +40,24 @@ public final class Json {
       if (e.getCause() instanceof IllegalArgumentException refusal) {
         throw new IOException(refusal.getMessage(), refusal);
       }
+      fault = json.length == 0 ? fault : describe(e);
     }
-    throw new IOException("expected JSON that describes a " + type.getSimpleName());
+    throw new IOException(
+        "expected JSON that describes a " + type.getSimpleName() + ", but " + fault);
+  }
+
+  private static String describe(JacksonException e) {
+    String fault;
+    if (e instanceof UnexpectedEndOfInputException) {
+      fault = "it ends too soon";
+    } else if (e instanceof DatabindException) {
+      fault = "a value is of the wrong kind";
+    } else {
+      fault = "the syntax is wrong";
+    }
+    TokenStreamLocation at = e.getLocation();
+    return at == null || at.getLineNr() < 1
+        ? fault
+        : fault + ", at line " + at.getLineNr() + ", column " + at.getColumnNr();
   }
 }

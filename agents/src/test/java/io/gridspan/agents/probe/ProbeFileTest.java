@@ -48,6 +48,10 @@ class ProbeFileTest {
       textBlock =
           """
           Hops                                              | expected JSON
+          ''                                                | but it is empty
+          {"format": 1,}                                    | the syntax is wrong, at line 1, column 14
+          {"format": 1, "paths": [{"from": "a               | it ends too soon
+          {"format": "N/A"}                                 | of the wrong kind, at line 1, column 12
           {"links": []}                                     | not the result of a probe
           {"format": 2}                                     | reads format 1
           {"format": 1, "paths": [{"from": "a", "to": "b"}]} | has no fit
