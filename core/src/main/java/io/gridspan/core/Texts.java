@@ -56,6 +56,11 @@ public final class Texts {
     return "'" + start.replaceAll("[\\p{Cc}\\p{Cs}]", "?") + "'";
   }
 
+  /** As in "1 job" and "2 jobs". */
+  public static String count(long number, String thing) {
+    return number + " " + thing + (number == 1 ? "" : "s");
+  }
+
   public static void require(boolean condition, String complaint) {
     if (!condition) {
       throw new IllegalArgumentException(complaint);

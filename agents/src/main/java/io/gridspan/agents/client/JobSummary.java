@@ -1,5 +1,6 @@
 package io.gridspan.agents.client;
 
+import io.gridspan.core.Texts;
 import io.gridspan.core.agent.PartState;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.JobView;
@@ -42,8 +43,8 @@ public final class JobSummary {
   }
 
   private static String share(int ranks, String state, String batchJob, String detail) {
-    return ranks
-        + (ranks == 1 ? " rank, " : " ranks, ")
+    return Texts.count(ranks, "rank")
+        + ", "
         + state
         + (batchJob.isEmpty() ? "" : ", Slurm job " + batchJob)
         + (detail.isEmpty() ? "" : ": " + detail);

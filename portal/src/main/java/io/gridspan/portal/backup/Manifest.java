@@ -2,6 +2,7 @@ package io.gridspan.portal.backup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.gridspan.core.Texts;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,7 +49,11 @@ public record Manifest(
   }
 
   public String summary() {
-    return "%d jobs, %d traces and %d files as of %s"
-        .formatted(rows.getOrDefault("jobs", 0L), rows.getOrDefault("traces", 0L), files, taken);
+    return "%s, %s and %s as of %s"
+        .formatted(
+            Texts.count(rows.getOrDefault("jobs", 0L), "job"),
+            Texts.count(rows.getOrDefault("traces", 0L), "trace"),
+            Texts.count(files, "file"),
+            taken);
   }
 }

@@ -1,6 +1,7 @@
 package io.gridspan.portal.pages;
 
 import io.gridspan.core.Sizes;
+import io.gridspan.core.Texts;
 import io.gridspan.core.agent.PartState;
 import io.gridspan.core.api.JobState;
 import io.gridspan.core.api.TraceView;
@@ -69,7 +70,7 @@ public final class Wording {
   }
 
   public String count(long number, String thing) {
-    return number + " " + thing + (number == 1 ? "" : "s");
+    return Texts.count(number, thing);
   }
 
   public String decimal(double number) {
