@@ -45,6 +45,7 @@ public final class PathMeter {
   private int rateSamples;
   private long roundTripNs;
   private boolean tcpSeesQueue;
+  private boolean hasLegs;
   private boolean isLate;
   private boolean lastWasLate;
   private long lastBytes;
@@ -80,6 +81,7 @@ public final class PathMeter {
     tcpSeesQueue = isDelayed(tcpNs);
     // A connection that ends at a relay or proxy knows nothing of the queues beyond it.
     boolean tcpIsBlind = tcpNs < roundTripNs - roundTripNs / 4;
+    hasLegs = tcpNs > 0 ? tcpIsBlind : hasLegs;
     // A busy gateway answers late too. What the path is known to hold makes no queue.
     boolean queued = isLate && bytesAhead > productBytes() && (tcpSeesQueue || tcpIsBlind);
     queuedTrips = queued ? queuedTrips + 1 : 0;
@@ -158,6 +160,11 @@ public final class PathMeter {
 
   public boolean isLong() {
     return roundTripNs >= LinkSizes.LONG_ROUND_TRIP_NS;
+  }
+
+  /** Whether TCP has been seen to end short of the other gateway, at a relay or proxy. */
+  boolean hasLegs() {
+    return hasLegs;
   }
 
   /** 0 until it is known. */

@@ -24,6 +24,9 @@ public final class Probe {
   /** What is in flight over what a round trip delivered. Routers commonly queue one product. */
   private static final double GROWTH = 1.9;
 
+  /** Of two legs, each has the queues for half the product, and a loss would slow TCP for long. */
+  private static final double GROWTH_OVER_LEGS = 1.45;
+
   private static final int MAX_ROUNDS = 20;
   private static final long MIN_REPEAT_NS = 10_000_000_000L;
 
@@ -93,7 +96,8 @@ public final class Probe {
   public void onAcknowledged(long bytes, long nowNs) {
     if (isRunning() && bytes > 0) {
       long lastTripBytes = acknowledged.add(bytes, nowNs, meter.roundTripNs());
-      limitBytes = Math.max(firstBytes, (long) (GROWTH * lastTripBytes));
+      double growth = meter.hasLegs() ? GROWTH_OVER_LEGS : GROWTH;
+      limitBytes = Math.max(firstBytes, (long) (growth * lastTripBytes));
     }
   }
 

@@ -13,6 +13,8 @@ class PathTest {
   private final Probe probe = new Probe(meter);
   private long nowNs;
   private long product = PRODUCT;
+  private int legs = 1;
+  private long mostOffered;
 
   private void sound(long tripNs) {
     for (int i = 0; i < 8; i++) {
@@ -25,7 +27,8 @@ class PathTest {
     long tripNs = TRIP_NS * Math.max(offered, product) / product;
     nowNs += TRIP_NS;
     probe.onAcknowledged(delivered, nowNs);
-    meter.onRoundTrip(tripNs, offered, () -> tripNs);
+    mostOffered = Math.max(mostOffered, offered);
+    meter.onRoundTrip(tripNs, offered, () -> tripNs / legs);
     meter.onRound(delivered, TRIP_NS, saturated);
     probe.onRound(delivered, TRIP_NS);
   }
@@ -75,6 +78,16 @@ class PathTest {
     assertThat(meter.isFull()).isTrue();
     assertThat(meter.productBytes()).isBetween(product - 1, product);
     assertThat(burst(3_000_000)).isZero();
+  }
+
+  @Test
+  void paddingThroughARelayFitsTheQueueOfOneLeg() {
+    product = 2_000_000;
+    legs = 2;
+    sound(TRIP_NS);
+    burst(1_000_000);
+    assertThat(meter.isFull()).isTrue();
+    assertThat(mostOffered).isBetween(product, product + product / legs);
   }
 
   @Test
