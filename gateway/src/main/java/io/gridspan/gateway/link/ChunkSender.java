@@ -14,6 +14,7 @@ final class ChunkSender implements FrameTarget, PacketSender.Source {
   private final Traffic traffic;
   private final @Nullable AdaptiveCompressor compressor;
   private final Runnable pump;
+  private final Runnable onFileData;
   private final Lanes lanes;
   private boolean closed;
 
@@ -21,10 +22,12 @@ final class ChunkSender implements FrameTarget, PacketSender.Source {
       ByteBufAllocator allocator,
       Traffic traffic,
       @Nullable AdaptiveCompressor compressor,
-      Runnable pump) {
+      Runnable pump,
+      Runnable onFileData) {
     this.traffic = traffic;
     this.compressor = compressor;
     this.pump = pump;
+    this.onFileData = onFileData;
     this.lanes = new Lanes(allocator);
   }
 
@@ -33,6 +36,10 @@ final class ChunkSender implements FrameTarget, PacketSender.Source {
     if (!closed) {
       traffic.countFrame(buffer, index, size);
       lanes.add(buffer, index, size);
+      if (Frames.channel(buffer, index) == Frames.FILE_CHANNEL
+          && Frames.fileBytes(buffer, index, size) > 0) {
+        onFileData.run();
+      }
     }
   }
 

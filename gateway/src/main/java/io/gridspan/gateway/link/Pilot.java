@@ -82,6 +82,10 @@ final class Pilot implements PacketSender.Limits {
     probe.onPause(streams, clockNs.getAsLong());
   }
 
+  void onFileData() {
+    probe.onFileData();
+  }
+
   void onStreamAdded() {
     probe.onNewStream();
   }

@@ -65,7 +65,8 @@ final class Transport {
             shared.settings().compress()
                 ? new AdaptiveCompressor(shared.codec(), cost, ALLOCATOR, System::nanoTime)
                 : null,
-            this::pump);
+            this::pump,
+            this::onFileData);
     receiver =
         new ChunkReceiver(
             shared.endpoints().behind(site),
@@ -196,6 +197,10 @@ final class Transport {
     chunks.close();
     sender.clear();
     arrivals.close();
+  }
+
+  private void onFileData() {
+    pilot.onFileData();
   }
 
   private void resumePump() {

@@ -38,6 +38,7 @@ public final class Probe {
   private long largestBurstBytes;
   private long servedBurstBytes;
   private boolean hasNewStream;
+  private boolean carriesFile;
   private long lastStartNs;
 
   /** 0 unless it is running. */
@@ -54,12 +55,23 @@ public final class Probe {
 
   /** Counts the program's bytes. A burst is what it sends within one round trip. */
   public void onSent(int bytes, long nowNs) {
+    if (carriesFile) {
+      return;
+    }
     if (burstBytes == 0 || nowNs - burstStartNs > meter.roundTripNs()) {
       burstStartNs = nowNs;
       burstBytes = 0;
     }
     burstBytes += bytes;
     largestBurstBytes = Math.max(largestBurstBytes, burstBytes);
+  }
+
+  /**
+   * What is sent until the next pause is no burst. A file is read ahead and written behind, so it
+   * shows TCP the path by itself, and padding would only take its room.
+   */
+  public void onFileData() {
+    carriesFile = true;
   }
 
   /** A new stream knows nothing of the path, and would hold up every burst that it shares in. */
@@ -69,6 +81,7 @@ public final class Probe {
 
   /** Nothing is in flight on any of so many streams. */
   public void onPause(int streams, long nowNs) {
+    carriesFile = false;
     if (isRunning() || !meter.isLong() || largestBurstBytes <= FIRST_WINDOW_BYTES) {
       return;
     }

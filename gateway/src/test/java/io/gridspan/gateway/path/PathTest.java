@@ -62,6 +62,15 @@ class PathTest {
   }
 
   @Test
+  void aFileGetsNoPaddingButALaterMessageDoes() {
+    sound(TRIP_NS);
+    probe.onFileData();
+    assertThat(burst(400_000)).isZero();
+    assertThat(burst(10_000)).isZero();
+    assertThat(burst(400_000)).isPositive();
+  }
+
+  @Test
   void paddingIsInProportionToTheBurstAndComesOnce() {
     sound(TRIP_NS);
     assertThat(burst(20_000)).isBetween(800_000L, 3_000_000L);
