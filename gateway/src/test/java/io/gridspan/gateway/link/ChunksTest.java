@@ -41,6 +41,7 @@ class ChunksTest {
         allocator.get(),
         traffic,
         compress ? new AdaptiveCompressor(codec, cost, allocator.get(), () -> 0) : null,
+        () -> {},
         () -> {});
   }
 
