@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Calls one site, at its address or through a relay, whenever their link lacks a stream. */
@@ -172,6 +173,7 @@ final class Dialler {
     /** The link that this call is to join, if there is one. */
     private @Nullable Link link = peer.link();
 
+    private CompletableFuture<Void> offer = CompletableFuture.completedFuture(null);
     private boolean answered;
 
     Call(Line line, LinkConnection connection) {
@@ -190,6 +192,9 @@ final class Dialler {
     public void onSecured() {
       link = peer.link();
       if (line.number < peer.wantedStreams()) {
+        if (link == null) {
+          offer = peer.offerLink();
+        }
         connection.send(mesh.helloTo(peer, line.number));
       } else {
         connection.abandon(null);
@@ -204,6 +209,7 @@ final class Dialler {
       if (decision instanceof Admission.Accept accept) {
         line.callAgainWhenClosed(connection.channel());
         mesh.establish(accept, connection);
+        offer.complete(null);
         return;
       }
       connection.abandon(null);
@@ -220,6 +226,7 @@ final class Dialler {
 
     @Override
     public void onEnd(@Nullable Throwable cause) {
+      offer.complete(null);
       if (answered) {
         return;
       }

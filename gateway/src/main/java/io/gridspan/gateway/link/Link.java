@@ -161,8 +161,10 @@ final class Link implements Transport.Events, Tuning.Subject {
     return closed;
   }
 
-  void closeAtOnce() {
+  /** Completes when the other end has closed too, or has had its time for that. */
+  CompletableFuture<Void> closeAtOnce() {
     lose("the link was closed");
+    return closed;
   }
 
   /** Loses it once its last stream has drained. A new one shows that the report was of a double. */

@@ -133,22 +133,24 @@ public final class Mesh {
 
   /** Closes the link to a site that has sent its last frame. */
   public void drop(int site) {
-    linkTo(site).ifPresent(Link::closeAtOnce);
+    peer(site).drop();
   }
 
-  /** Makes no more links, and keeps those that are up. */
-  public void stopLinking() {
+  /**
+   * Keeps the links that are up, and asks for no more. Completes when those that it has asked for
+   * are up too, or have failed.
+   */
+  public CompletableFuture<Void> stopLinking() {
     absence.stopWaiting();
+    return forAllPeers(Peer::offer);
   }
 
   /** Completes when every link has delivered its last message and closed, or is lost. */
   public CompletableFuture<Void> close() {
-    stopLinking();
+    absence.stopWaiting();
     closing = true;
     limitClosing();
-    return CompletableFuture.allOf(
-            links().stream().map(Link::close).toArray(CompletableFuture<?>[]::new))
-        .thenRunAsync(shared.codec()::close, network::execute);
+    return forAllPeers(Peer::close).thenRunAsync(shared.codec()::close, network::execute);
   }
 
   /** The job has failed, so that no link which is down is worth waiting for. */
@@ -201,8 +203,7 @@ public final class Mesh {
       called.onStranger(refused.reason());
       return new Admission.Conflict(called.site(), refused.reason());
     }
-    boolean awaited = absence.missing().contains(called.site());
-    return judge(message, awaited ? Set.of(called.site()) : Set.of());
+    return judge(message, called.isAwaited() ? Set.of(called.site()) : Set.of());
   }
 
   void secureOutgoing(Channel channel, Function<LinkConnection, LinkConnection.Stage> handshake) {
@@ -244,9 +245,14 @@ public final class Mesh {
     return peers.keySet().stream().flatMap(site -> linkTo(site).stream()).toList();
   }
 
+  private CompletableFuture<Void> forAllPeers(Function<Peer, CompletableFuture<Void>> step) {
+    return CompletableFuture.allOf(
+        peers.values().stream().map(step).toArray(CompletableFuture<?>[]::new));
+  }
+
   private void limitClosing() {
     if (hurried && closing) {
-      network.after(LAST_MESSAGE_WAIT, () -> links().forEach(Link::closeAtOnce));
+      network.after(LAST_MESSAGE_WAIT, () -> peers.values().forEach(Peer::closeAtOnce));
     }
   }
 

@@ -4,6 +4,7 @@ import io.gridspan.core.job.Address;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,15 @@ final class Peer implements Link.Owner {
 
   /** Names this end of the present or next link. Never 0. */
   private long token = RANDOM.nextLong() | 1;
+
+  /**
+   * Open while a hello that asks for a new link awaits its answer. The other end may have made the
+   * link by then, and would take it for an outage if this one went away without a word.
+   */
+  private CompletableFuture<Void> offer = CompletableFuture.completedFuture(null);
+
+  /** Open while the last words on a link that was dropped may still be unread. */
+  private CompletableFuture<Void> parting = CompletableFuture.completedFuture(null);
 
   Peer(int site, Mesh.Shared shared, Absence absence) {
     this.site = site;
@@ -64,6 +74,38 @@ final class Peer implements Link.Owner {
 
   int wantedStreams() {
     return link != null ? link.wantedStreams() : absence.missing().contains(site) ? 1 : 0;
+  }
+
+  /** Returns what the caller completes when its hello has been answered, or cannot be. */
+  CompletableFuture<Void> offerLink() {
+    offer = new CompletableFuture<>();
+    return offer;
+  }
+
+  CompletableFuture<Void> offer() {
+    return offer;
+  }
+
+  /** Whether an answer from this site may make a link. */
+  boolean isAwaited() {
+    return absence.missing().contains(site) || !offer.isDone();
+  }
+
+  /** Closes the link without waiting for what is still on its way. */
+  void drop() {
+    if (link != null) {
+      parting = link.closeAtOnce();
+    }
+  }
+
+  /** Completes when the link, even one that is only offered so far, has closed or is lost. */
+  CompletableFuture<Void> close() {
+    return offer.thenCompose(unused -> link == null ? parting : link.close());
+  }
+
+  void closeAtOnce() {
+    offer.complete(null);
+    drop();
   }
 
   /** For each step of a call. */

@@ -5,6 +5,7 @@ import io.gridspan.gateway.link.LinkMessage;
 import io.gridspan.gateway.net.Timer;
 import io.gridspan.gateway.wire.ProtocolException;
 import java.util.BitSet;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class Independence implements Course {
   /** What it makes its gateway do, beside what an agreement does. */
   interface Actions extends Agreement.Actions {
-    /** Tells the other sites the outcome, makes no more links, and asks each to close its own. */
-    void leave(Outcome outcome);
+    /**
+     * Tells the other sites the outcome, and asks each to close its link. Completes when no further
+     * link can come up.
+     */
+    CompletableFuture<Void> leave(Outcome outcome);
   }
 
   private final Timer timer;
@@ -25,6 +29,7 @@ final class Independence implements Course {
   private @Nullable String skippedRank;
   private @Nullable Outcome outcome;
   private boolean failed;
+  private boolean linking = true;
   private boolean ended;
 
   Independence(Timer timer, Actions actions) {
@@ -101,12 +106,16 @@ final class Independence implements Course {
 
   private void leave(Outcome own) {
     outcome = own;
-    actions.leave(own);
+    actions.leave(own).thenRun(this::onLinkingOver);
+  }
+
+  private void onLinkingOver() {
+    linking = false;
     advance();
   }
 
   private void advance() {
-    if (outcome != null && linked.isEmpty()) {
+    if (outcome != null && !linking && linked.isEmpty()) {
       end(outcome);
     }
   }

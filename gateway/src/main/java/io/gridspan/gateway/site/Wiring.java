@@ -157,11 +157,10 @@ final class Wiring implements LinkEvents, Independence.Actions, ConnectService.E
   }
 
   @Override
-  public void leave(Outcome outcome) {
+  public CompletableFuture<Void> leave(Outcome outcome) {
     milestones.ownOutcome.complete(outcome);
     closeWorld(outcome.message());
-    mesh.stopLinking();
-    connections.leave();
+    return mesh.stopLinking().thenRun(connections::leave);
   }
 
   @Override

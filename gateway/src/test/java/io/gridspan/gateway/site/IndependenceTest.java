@@ -8,12 +8,14 @@ import io.gridspan.gateway.testing.FakeTimer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class IndependenceTest implements Independence.Actions {
   private final List<String> done = new ArrayList<>();
   private final FakeTimer timer = new FakeTimer();
   private final Independence site = new Independence(timer, this);
+  private CompletableFuture<Void> linking = CompletableFuture.completedFuture(null);
 
   @Test
   void ranksStartWithoutOtherSitesAndOutliveThem() {
@@ -58,9 +60,21 @@ class IndependenceTest implements Independence.Actions {
     assertThat(done).containsExactly("stop", "leave 1", "end 1");
   }
 
+  @Test
+  void aSiteWaitsForALinkThatComesUpAsItLeaves() {
+    linking = new CompletableFuture<>();
+    site.onRanksFinished(Outcome.SUCCESS);
+    site.onLinkUp(1);
+    linking.complete(null);
+    assertThat(done).containsExactly("leave 0");
+    site.onSiteLost(1, "closed");
+    assertThat(done).containsExactly("leave 0", "end 0");
+  }
+
   @Override
-  public void leave(Outcome outcome) {
+  public CompletableFuture<Void> leave(Outcome outcome) {
     done.add("leave " + outcome.status());
+    return linking;
   }
 
   @Override
