@@ -46,10 +46,6 @@ final class Absence {
     return missing;
   }
 
-  boolean hasBeenLinked() {
-    return hasBeenLinked;
-  }
-
   /** Whether this site hangs up on new callers, so that they wait for its next life. */
   boolean isLeaving() {
     return settings.separate() && !linking;

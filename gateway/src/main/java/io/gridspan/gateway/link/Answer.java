@@ -50,8 +50,8 @@ final class Answer implements LinkConnection.Stage {
   @Override
   public void onEnd(@Nullable Throwable cause) {
     Channel channel = connection.channel();
-    if (absence.isLeaving() || (secured && (cause == null || LinkConnection.isCut(cause)))) {
-      // Either site may end in the middle of a handshake.
+    if (absence.isLeaving() || cause == null || LinkConnection.isCut(cause)) {
+      // Either site may end in the middle of a handshake, and the network may cut one.
       lobby.leave(channel);
     } else if (cause != null && JobTls.isOtherKey(cause)) {
       lobby.leave(channel);
@@ -59,9 +59,6 @@ final class Answer implements LinkConnection.Stage {
           Lobby.caller(channel), "it has a different key; every site needs the same --key file");
     } else if (secured && cause instanceof ProtocolException) {
       lobby.drop(channel, "it sent " + cause.getMessage());
-    } else if (absence.hasBeenLinked() && (cause == null || LinkConnection.isCut(cause))) {
-      // So may a link's further stream, when its job ends or the network cuts it.
-      lobby.leave(channel);
     } else {
       lobby.drop(channel, "it is not a gateway of this job");
     }

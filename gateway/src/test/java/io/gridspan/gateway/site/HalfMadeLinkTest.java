@@ -4,23 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.Outcome;
-import io.gridspan.core.job.Placement;
 import io.gridspan.core.job.Sites;
-import io.gridspan.gateway.link.LinkSettings;
-import io.gridspan.gateway.net.Network;
-import io.gridspan.gateway.rank.RankCredentials;
 import io.gridspan.gateway.testing.HoldingTunnel;
-import io.gridspan.gateway.tls.JobTls;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -31,49 +22,20 @@ import org.junit.jupiter.api.Timeout;
  */
 @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class HalfMadeLinkTest {
-  private static final Duration FOREVER = Duration.ofHours(1);
   private static final Outcome FAILURE = new Outcome(7, "site c has failed");
 
   private final JobKey key = JobKey.generate();
   private final List<String> log = new CopyOnWriteArrayList<>();
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
-  private Running a;
-  private Running b;
-  private Running c;
+  private BareSite a;
+  private BareSite b;
+  private BareSite c;
   private HoldingTunnel tunnel;
 
-  private record Running(Network network, Wiring wiring, int port) {
-    boolean hasHadLinkTo(String site) {
-      return CompletableFuture.supplyAsync(wiring.mesh::paths, network::execute).join().stream()
-          .anyMatch(path -> path.to().equals(site) && path.streams() > 0);
-    }
-
-    /** Returns when the gateway has also done what it puts off until after this. */
-    void end(Consumer<Course> how) {
-      CompletableFuture.runAsync(() -> how.accept(wiring.course), network::execute).join();
-      CompletableFuture.runAsync(() -> {}, network::execute).join();
-    }
-
-    void finish() {
-      end(course -> course.onRanksFinished(Outcome.SUCCESS));
-    }
-
-    Outcome outcome() {
-      return wiring.milestones.report.join().outcome();
-    }
-  }
-
-  private Running start(int self, boolean separate) throws IOException {
-    Placement placement = Placement.inOrder(Sites.parse("a:1", "b:1", "c:1"));
-    LinkSettings settings =
-        new LinkSettings(
-            placement, Optional.empty(), self, "", true, FOREVER, FOREVER, false, -1, separate);
-    Network network = new Network(settings.name(), true);
-    opened.push(network::close);
-    JobTls tls = new JobTls(key, true);
-    Wiring wiring =
-        new Wiring(settings, network, tls, new RankCredentials(), Optional.empty(), log::add);
-    return new Running(network, wiring, wiring.mesh.listen(new InetSocketAddress("127.0.0.1", 0)));
+  private BareSite start(int self, boolean separate) throws IOException {
+    BareSite site = new BareSite(self, separate, key, log::add);
+    opened.push(site);
+    return site;
   }
 
   private void makeHalfALink(boolean separate, boolean alsoCallB) throws IOException {
@@ -84,7 +46,7 @@ class HalfMadeLinkTest {
     opened.push(tunnel);
     String second = alsoCallB ? "b:1@127.0.0.1:" + b.port : "b:1";
     Sites addresses = Sites.parse("a:1@127.0.0.1:" + tunnel.port(), second, "c:1");
-    c.network.execute(() -> c.wiring.mesh.connect(addresses, false));
+    c.connect(addresses);
     tunnel.awaitHolding();
     assertThat(c.hasHadLinkTo("a")).isFalse();
   }
