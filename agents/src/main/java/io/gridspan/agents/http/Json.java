@@ -29,20 +29,24 @@ public final class Json {
 
   /** The message of a failure never quotes the text, which may hold a secret. */
   public static <T> T read(byte[] json, Class<T> type, Class<?>... parameters) throws IOException {
-    String fault = "it is empty";
+    T value;
     try {
-      T value =
+      value =
           MAPPER.readValue(json, MAPPER.getTypeFactory().constructParametricType(type, parameters));
-      if (value != null) {
-        return value;
-      }
     } catch (JacksonException e) {
       if (e.getCause() instanceof IllegalArgumentException refusal) {
         throw new IOException(refusal.getMessage(), refusal);
       }
-      fault = json.length == 0 ? fault : describe(e);
+      throw notA(type, json.length == 0 ? "it is empty" : describe(e));
     }
-    throw new IOException(
+    if (value == null) {
+      throw notA(type, "it is empty");
+    }
+    return value;
+  }
+
+  private static IOException notA(Class<?> type, String fault) {
+    return new IOException(
         "expected JSON that describes a " + type.getSimpleName() + ", but " + fault);
   }
 
