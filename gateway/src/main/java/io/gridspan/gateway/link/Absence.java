@@ -48,7 +48,7 @@ final class Absence {
 
   /** Whether this site hangs up on new callers, so that they wait for its next life. */
   boolean isLeaving() {
-    return settings.separate() && !linking;
+    return !linking;
   }
 
   /** The patience for the other sites runs from now. */

@@ -34,10 +34,10 @@ final class Answer implements LinkConnection.Stage {
     if (decision instanceof Admission.Accept accept) {
       connection.send(mesh.helloTo(accept));
       mesh.establish(accept, connection);
-    } else if (absence.isLeaving() || decision instanceof Admission.HangUp) {
-      connection.abandon(null);
     } else if (decision instanceof Admission.Outdated outdated) {
       refuse(outdated.reason());
+    } else if (absence.isLeaving() || decision instanceof Admission.HangUp) {
+      connection.abandon(null);
     } else if (decision instanceof Admission.Conflict conflict) {
       refuse(conflict.reason());
       absence.ruleOut(conflict.site(), conflict.reason());

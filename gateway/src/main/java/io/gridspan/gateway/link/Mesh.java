@@ -212,7 +212,8 @@ public final class Mesh {
   }
 
   void answer(Channel channel, Duration deadline) {
-    if (absence.isLeaving() && links().isEmpty()) {
+    // Worlds call one that has ended for as long as they run, which is not worth a handshake.
+    if (settings.separate() && absence.isLeaving() && links().isEmpty()) {
       channel.close();
       return;
     }

@@ -3,6 +3,7 @@ package io.gridspan.gateway.site;
 import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.Outcome;
 import io.gridspan.core.job.Placement;
+import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Sites;
 import io.gridspan.gateway.link.LinkSettings;
 import io.gridspan.gateway.net.Network;
@@ -23,11 +24,11 @@ final class BareSite implements AutoCloseable {
   final Wiring wiring;
   final int port;
 
-  BareSite(int self, boolean separate, JobKey key, Consumer<String> log) throws IOException {
+  BareSite(int self, boolean separate, Optional<RelayRoute> relay, JobKey key, Consumer<String> log)
+      throws IOException {
     Placement placement = Placement.inOrder(Sites.parse("a:1", "b:1", "c:1"));
     LinkSettings settings =
-        new LinkSettings(
-            placement, Optional.empty(), self, "", true, FOREVER, FOREVER, false, -1, separate);
+        new LinkSettings(placement, relay, self, "", true, FOREVER, FOREVER, false, -1, separate);
     network = new Network(settings.name(), true);
     JobTls tls = new JobTls(key, true);
     wiring = new Wiring(settings, network, tls, new RankCredentials(), Optional.empty(), log);

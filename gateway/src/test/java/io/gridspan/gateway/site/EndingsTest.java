@@ -3,18 +3,27 @@ package io.gridspan.gateway.site;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gridspan.core.Daemons;
+import io.gridspan.core.job.Address;
 import io.gridspan.core.job.JobKey;
 import io.gridspan.core.job.Outcome;
+import io.gridspan.core.job.RelayRoute;
 import io.gridspan.core.job.Sites;
+import io.gridspan.gateway.net.Network;
+import io.gridspan.gateway.relay.Relay;
+import io.gridspan.gateway.relay.RelayLimits;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -31,14 +40,27 @@ class EndingsTest {
   private final Random random = new Random(SEED);
   private final List<String> log = new CopyOnWriteArrayList<>();
 
+  @AutoClose
+  private final Relay relay =
+      new Relay(key.relayKey(), RelayLimits.STANDARD, new Network("relay", true), log::add);
+
+  private Address relayAddress;
+  private int rooms;
+
+  @BeforeEach
+  void startRelay() throws IOException {
+    relayAddress =
+        Address.parse("127.0.0.1:" + relay.listen(new InetSocketAddress("127.0.0.1", 0)));
+  }
+
+  /** Site a listens, and b and c meet at the relay. */
   private List<Outcome> play(boolean separate, List<Outcome> endings) throws IOException {
+    RelayRoute route = new RelayRoute(relayAddress, key.relayKey().ticket("room" + rooms++));
     List<BareSite> sites = new ArrayList<>();
     for (int self = 0; self < 3; self++) {
-      sites.add(new BareSite(self, separate, key, log::add));
+      sites.add(new BareSite(self, separate, Optional.of(route), key, log::add));
     }
-    Sites addresses =
-        Sites.parse(
-            "a:1@127.0.0.1:" + sites.get(0).port, "b:1@127.0.0.1:" + sites.get(1).port, "c:1");
+    Sites addresses = Sites.parse("a:1@127.0.0.1:" + sites.get(0).port, "b:1", "c:1");
     List<CompletableFuture<Outcome>> outcomes = new ArrayList<>();
     for (int self = 0; self < 3; self++) {
       BareSite site = sites.get(self);

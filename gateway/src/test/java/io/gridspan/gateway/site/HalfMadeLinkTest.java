@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
@@ -17,8 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /**
- * Site c ends while the answer to its hello is on the way, so that site a has the link and c has
- * not. Nobody may take that for an outage, which here would outlast the test.
+ * A site ends in a handshake: mostly c, while the answer to its hello is on the way, so that only a
+ * has the link. Nobody may take that for an outage, which here would outlast the test.
  */
 @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class HalfMadeLinkTest {
@@ -33,7 +34,7 @@ class HalfMadeLinkTest {
   private HoldingTunnel tunnel;
 
   private BareSite start(int self, boolean separate) throws IOException {
-    BareSite site = new BareSite(self, separate, key, log::add);
+    BareSite site = new BareSite(self, separate, Optional.empty(), key, log::add);
     opened.push(site);
     return site;
   }
@@ -104,6 +105,19 @@ class HalfMadeLinkTest {
     c.end(course -> course.abandon(FAILURE));
     tunnel.release();
     assertThat(List.of(c.outcome(), a.outcome())).containsOnly(FAILURE);
+    assertThat(log).isEmpty();
+  }
+
+  @Test
+  void aCallerThatMeetsAnInterruptedSiteGoesOnWaitingForIt() throws Exception {
+    a = start(0, false);
+    c = start(2, false);
+    a.end(course -> course.abandon(FAILURE));
+    tunnel = new HoldingTunnel(a.port, () -> false);
+    opened.push(tunnel);
+    c.connect(Sites.parse("a:1@127.0.0.1:" + tunnel.port(), "b:1", "c:1"));
+    tunnel.awaitCalls(2);
+    assertThat(c.wiring.milestones.stopping).isNotDone();
     assertThat(log).isEmpty();
   }
 

@@ -8,6 +8,7 @@ import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 
 /** Forwards a port on loopback, and keeps back what the listener sends from some moment on. */
@@ -16,6 +17,7 @@ public final class HoldingTunnel implements AutoCloseable {
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Void> holding = new CompletableFuture<>();
   private final CompletableFuture<Void> released = new CompletableFuture<>();
+  private final Semaphore calls = new Semaphore(0);
   private final int target;
   private final BooleanSupplier isTimeToHold;
 
@@ -28,6 +30,10 @@ public final class HoldingTunnel implements AutoCloseable {
 
   public int port() {
     return entrance.getLocalPort();
+  }
+
+  public void awaitCalls(int count) throws InterruptedException {
+    calls.acquire(count);
   }
 
   public void awaitHolding() {
@@ -52,6 +58,7 @@ public final class HoldingTunnel implements AutoCloseable {
       while (true) {
         Socket caller = entrance.accept();
         sockets.add(caller);
+        calls.release();
         Socket listener = new Socket(entrance.getInetAddress(), target);
         sockets.add(listener);
         Daemons.start("tunnel", () -> copy(caller, listener, () -> {}));
