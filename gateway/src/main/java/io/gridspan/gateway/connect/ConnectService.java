@@ -42,6 +42,7 @@ public final class ConnectService implements FrameSink {
   private final ArrayDeque<Runnable> steps = new ArrayDeque<>();
 
   private boolean stepping;
+  private boolean leaving;
   private int lastId;
   private ConnectMessage.@Nullable Closed closed;
 
@@ -79,6 +80,9 @@ public final class ConnectService implements FrameSink {
           if (closed != null) {
             post.toSite(site, closed);
           }
+          if (leaving) {
+            post.toSite(site, new ConnectMessage.Leaving());
+          }
           change(() -> presence.onLinkUp(site));
         });
   }
@@ -113,7 +117,11 @@ public final class ConnectService implements FrameSink {
 
   /** Makes every other site close its link, once it has read all that was sent to it. */
   public void leave() {
-    step(() -> toOthers(new ConnectMessage.Leaving()));
+    step(
+        () -> {
+          leaving = true;
+          toOthers(new ConnectMessage.Leaving());
+        });
   }
 
   private boolean mayComeFromRank(ConnectMessage message) {

@@ -53,7 +53,7 @@ final class Answer implements LinkConnection.Stage {
     if (absence.isLeaving() || cause == null || LinkConnection.isCut(cause)) {
       // Either site may end in the middle of a handshake, and the network may cut one.
       lobby.leave(channel);
-    } else if (cause != null && JobTls.isOtherKey(cause)) {
+    } else if (JobTls.isOtherKey(cause)) {
       lobby.leave(channel);
       absence.onTurnedAway(
           Lobby.caller(channel), "it has a different key; every site needs the same --key file");

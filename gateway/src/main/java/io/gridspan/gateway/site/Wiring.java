@@ -160,7 +160,9 @@ final class Wiring implements LinkEvents, Independence.Actions, ConnectService.E
   public CompletableFuture<Void> leave(Outcome outcome) {
     milestones.ownOutcome.complete(outcome);
     closeWorld(outcome.message());
-    return mesh.stopLinking().thenRun(connections::leave);
+    CompletableFuture<Void> linking = mesh.stopLinking();
+    connections.leave();
+    return linking;
   }
 
   @Override
