@@ -35,14 +35,14 @@ final class Answer implements LinkConnection.Stage {
       connection.send(mesh.helloTo(accept));
       mesh.establish(accept, connection);
     } else if (decision instanceof Admission.Outdated outdated) {
-      refuse(outdated.reason());
+      connection.part(outdated.reason());
     } else if (absence.isLeaving() || decision instanceof Admission.HangUp) {
       connection.abandon(null);
     } else if (decision instanceof Admission.Conflict conflict) {
-      refuse(conflict.reason());
+      connection.part(conflict.reason());
       absence.ruleOut(conflict.site(), conflict.reason());
     } else if (decision instanceof Admission.TurnAway turnAway) {
-      refuse(turnAway.reason());
+      connection.part(turnAway.reason());
       absence.onTurnedAway(Lobby.caller(connection.channel()), turnAway.reason());
     }
   }
@@ -62,10 +62,5 @@ final class Answer implements LinkConnection.Stage {
     } else {
       lobby.drop(channel, "it is not a gateway of this job");
     }
-  }
-
-  private void refuse(String reason) {
-    connection.send(new LinkMessage.Refused(reason));
-    connection.close();
   }
 }

@@ -25,7 +25,8 @@ final class Link implements Transport.Events, Tuning.Subject {
     /** The link wants more streams than before. */
     void onStreamsWanted();
 
-    void onLost(String message);
+    /** {@code closed} completes when the other end has closed too, or has had its time for that. */
+    void onLost(String message, CompletableFuture<Void> closed);
   }
 
   private final int site;
@@ -161,10 +162,8 @@ final class Link implements Transport.Events, Tuning.Subject {
     return closed;
   }
 
-  /** Completes when the other end has closed too, or has had its time for that. */
-  CompletableFuture<Void> closeAtOnce() {
+  void closeAtOnce() {
     lose("the link was closed");
-    return closed;
   }
 
   /** Loses it once its last stream has drained. A new one shows that the report was of a double. */
@@ -229,14 +228,14 @@ final class Link implements Transport.Events, Tuning.Subject {
     transport.close();
     List<CompletableFuture<?>> closings = new ArrayList<>();
     for (Member member : members) {
-      member.connection.send(new LinkMessage.Refused(lastWords));
-      closings.add(member.connection.close());
+      closings.add(member.connection.part(lastWords));
     }
     CompletableFuture.allOf(closings.toArray(new CompletableFuture<?>[0]))
         .thenRun(() -> closed.complete(null));
     LinkSettings settings = shared.settings();
     owner.onLost(
-        "site " + settings.name() + " lost site " + settings.sites().name(site) + ": " + why);
+        "site " + settings.name() + " lost site " + settings.sites().name(site) + ": " + why,
+        closed);
   }
 
   /** One connection as a stream of this link. */

@@ -1,5 +1,7 @@
 package io.gridspan.gateway.link;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.gridspan.gateway.packet.Packets;
 import io.gridspan.gateway.packet.Stream;
 import io.gridspan.gateway.wire.FrameReader;
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class LinkConnection extends ChannelInboundHandlerAdapter implements Stream {
   private static final WriteBufferWaterMark WATER_MARK =
       new WriteBufferWaterMark(32 * 1024, 64 * 1024);
+
+  /** As long as a stream may be silent. */
+  private static final int PARTING_SECONDS = 5;
 
   /** First a handshake, then a stream of a link. */
   interface Stage {
@@ -54,6 +59,7 @@ final class LinkConnection extends ChannelInboundHandlerAdapter implements Strea
   private final WireCounter wire = new WireCounter();
   private @Nullable Stage stage;
   private boolean resting;
+  private boolean hasHeardLastWords;
 
   LinkConnection(Channel channel, Runnable afterReads) {
     this.channel = channel;
@@ -137,18 +143,26 @@ final class LinkConnection extends ChannelInboundHandlerAdapter implements Strea
   }
 
   /**
-   * Closes once the other end has agreed to. Closing with its bytes unread would reset the
-   * connection, and could take the last message with it.
+   * Says the last words, and closes once the other end has said its own or hung up. An earlier
+   * close would fail that end's next write, and it would drop the connection with these words
+   * unread. TLS's own farewell is of no use here: BoringSSL takes any bytes for the answer to it.
+   *
+   * <p>The present stage hears no more, not even of the end.
    */
-  CompletableFuture<Void> close() {
-    end(null);
-    SslHandler tls = channel.pipeline().get(SslHandler.class);
-    if (tls != null) {
-      tls.setCloseNotifyReadTimeoutMillis(1000);
-    }
-    channel.close();
+  CompletableFuture<Void> part(String reason) {
     CompletableFuture<Void> closed = new CompletableFuture<>();
     channel.closeFuture().addListener(done -> closed.complete(null));
+    if (stage == null) {
+      return closed;
+    }
+    stage = new Parting();
+    send(new LinkMessage.Refused(reason));
+    if (hasHeardLastWords) {
+      abandon(null);
+    } else {
+      var deadline = channel.eventLoop().schedule(() -> abandon(null), PARTING_SECONDS, SECONDS);
+      channel.closeFuture().addListener(done -> deadline.cancel(false));
+    }
     return closed;
   }
 
@@ -206,7 +220,9 @@ final class LinkConnection extends ChannelInboundHandlerAdapter implements Strea
     if (LinkFrames.kind(buffer, index) == Packets.KIND) {
       stage.onPacket(buffer, index, size);
     } else {
-      stage.onMessage(LinkFrames.decode(buffer, index, size));
+      LinkMessage message = LinkFrames.decode(buffer, index, size);
+      hasHeardLastWords |= message instanceof LinkMessage.Refused;
+      stage.onMessage(message);
     }
   }
 
@@ -217,5 +233,21 @@ final class LinkConnection extends ChannelInboundHandlerAdapter implements Strea
     if (last != null) {
       last.onEnd(cause);
     }
+  }
+
+  /** Skips all that comes before the other end's last words. */
+  private final class Parting implements Stage {
+    @Override
+    public void onPacket(ByteBuf buffer, int index, int size) {}
+
+    @Override
+    public void onMessage(LinkMessage message) {
+      if (hasHeardLastWords) {
+        abandon(null);
+      }
+    }
+
+    @Override
+    public void onEnd(@Nullable Throwable cause) {}
   }
 }

@@ -57,6 +57,7 @@ public final class Mesh {
   private final Admission admission;
   private final Map<Integer, Peer> peers = new TreeMap<>();
   private final Absence absence;
+  private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private boolean hurried;
   private boolean closing;
   private volatile List<LinkStats> recentStats;
@@ -133,7 +134,7 @@ public final class Mesh {
 
   /** Closes the link to a site that has sent its last frame. */
   public void drop(int site) {
-    peer(site).drop();
+    linkTo(site).ifPresent(Link::closeAtOnce);
   }
 
   /**
@@ -150,7 +151,8 @@ public final class Mesh {
     absence.stopWaiting();
     closing = true;
     limitClosing();
-    return forAllPeers(Peer::close).thenRunAsync(shared.codec()::close, network::execute);
+    forAllPeers(Peer::close).thenRun(() -> closed.complete(null));
+    return closed.thenRunAsync(shared.codec()::close, network::execute);
   }
 
   /** The job has failed, so that no link which is down is worth waiting for. */
@@ -254,6 +256,7 @@ public final class Mesh {
   private void limitClosing() {
     if (hurried && closing) {
       network.after(LAST_MESSAGE_WAIT, () -> peers.values().forEach(Peer::closeAtOnce));
+      network.after(LAST_MESSAGE_WAIT.multipliedBy(2), () -> closed.complete(null));
     }
   }
 

@@ -34,7 +34,7 @@ final class Peer implements Link.Owner {
    */
   private CompletableFuture<Void> offer = CompletableFuture.completedFuture(null);
 
-  /** Open while the last words on a link that was dropped may still be unread. */
+  /** Open while the last words on a link that has ended may still be unread. */
   private CompletableFuture<Void> parting = CompletableFuture.completedFuture(null);
 
   Peer(int site, Mesh.Shared shared, Absence absence) {
@@ -91,13 +91,6 @@ final class Peer implements Link.Owner {
     return absence.missing().contains(site) || !offer.isDone();
   }
 
-  /** Closes the link without waiting for what is still on its way. */
-  void drop() {
-    if (link != null) {
-      parting = link.closeAtOnce();
-    }
-  }
-
   /** Completes when the link, even one that is only offered so far, has closed or is lost. */
   CompletableFuture<Void> close() {
     return offer.thenCompose(unused -> link == null ? parting : link.close());
@@ -105,7 +98,9 @@ final class Peer implements Link.Owner {
 
   void closeAtOnce() {
     offer.complete(null);
-    drop();
+    if (link != null) {
+      link.closeAtOnce();
+    }
   }
 
   /** For each step of a call. */
@@ -171,7 +166,8 @@ final class Peer implements Link.Owner {
   }
 
   @Override
-  public void onLost(String message) {
+  public void onLost(String message, CompletableFuture<Void> closed) {
+    parting = closed;
     link = null;
     token = RANDOM.nextLong() | 1;
     absence.onLinkEnded(site);
